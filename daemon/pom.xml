@@ -30,6 +30,13 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- First on the class path: the class archive cannot hold all of its classes, and to find one,
+         Java opens every jar before it. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
       <artifactId>translator-core</artifactId>
@@ -53,11 +60,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

@@ -33,6 +33,17 @@ public record TableState(
     return position.version();
   }
 
+  /** Whether a column of the schema is one of {@link #partitionBy}. */
+  public boolean isPartitionedBy(Column column) {
+    String name = column.path().get(0).name();
+    for (Field field : partitionBy) {
+      if (field.name().equals(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** See {@link Position#doubtsLog}. */
   public TableState doubtingLog() {
     var doubting =

@@ -69,7 +69,7 @@ public final class FooterInspection {
 
   private ColumnStats inCopy(Column leaf, ColumnStats claimed, boolean dropsRows) {
     StoredColumn stored = columns.storageOf(leaf.field());
-    if (stored != null && state.partitionBy().contains(leaf.field())) {
+    if (stored != null && state.isPartitionedBy(leaf)) {
       return ColumnStats.UNKNOWN;
     }
     Long nulls = dropsRows && !Long.valueOf(0).equals(claimed.nulls()) ? null : claimed.nulls();
@@ -102,7 +102,7 @@ public final class FooterInspection {
       Column leaf = leaves.get(i);
       claimsByLeaf.put(leaf.field(), stats.get(i));
       // With deleted rows, statistics may describe only the rest, which no footer shows.
-      if (file.deletionVector().isEmpty() && !state.partitionBy().contains(leaf.path().get(0))) {
+      if (file.deletionVector().isEmpty() && !state.isPartitionedBy(leaf)) {
         String refuted = refute(stats.get(i), leaf.type(), columns.storageOf(leaf.field()));
         if (refuted != null) {
           falseClaims.add("column " + leaf.name() + " " + refuted);

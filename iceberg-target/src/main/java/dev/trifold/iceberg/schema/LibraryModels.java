@@ -3,6 +3,7 @@ package dev.trifold.iceberg.schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.iceberg.folder.IcebergJson;
+import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import java.util.ArrayList;
@@ -42,21 +43,20 @@ final class LibraryModels {
    * file that lacks it, while Delta's writers put both into NOT NULL columns.
    */
   static ObjectNode schema(int id, Type.Struct schema, FieldIds ids) throws Rejected {
-    return json(
-        "schema", () -> SchemaParser.toJson(new Schema(id, fields(schema, List.of(), ids))));
+    return checked("schema", () -> ModelJson.of(new Schema(id, fields(schema, List.of(), ids))));
   }
 
   /** A spec of identity transforms, whose fields get the given ids. */
-  static ObjectNode spec(int id, JsonNode schema, List<Field> columns, List<Integer> fieldIds)
+  static ObjectNode spec(int id, TableState state, FieldIds ids, List<Integer> fieldIds)
       throws Rejected {
     ObjectNode spec =
-        json(
+        checked(
             "partition spec",
             () -> {
-              PartitionSpec.Builder builder =
-                  PartitionSpec.builderFor(SchemaParser.fromJson(schema)).withSpecId(id);
-              columns.forEach(column -> builder.identity(column.name()));
-              return PartitionSpecParser.toJson(builder.build());
+              var schema = new Schema(fields(state.schema(), List.of(), ids));
+              PartitionSpec.Builder builder = PartitionSpec.builderFor(schema).withSpecId(id);
+              state.partitionBy().forEach(column -> builder.identity(column.name()));
+              return ModelJson.of(builder.build());
             });
     // The public builder numbers from the start, but an id must mean one column in every spec.
     for (int i = 0; i < fieldIds.size(); i++) {
@@ -127,10 +127,6 @@ final class LibraryModels {
           inner.get(0).fieldId(), inner.get(1).fieldId(), inner.get(0).type(), inner.get(1).type());
     }
     return Types.fromTypeName(TypeNames.nameOf(type));
-  }
-
-  private static ObjectNode json(String what, Supplier<String> build) throws Rejected {
-    return (ObjectNode) IcebergJson.parse(checked(what, build));
   }
 
   private static <T> T checked(String what, Supplier<T> build) throws Rejected {

@@ -126,8 +126,7 @@ public record SchemaAndSpec(
     List<Integer> specFieldIds = specFieldIds(fields, partitionIds);
     ObjectNode spec = findSpec(specs, partitionIds, specFieldIds).orElse(null);
     if (spec == null) {
-      spec =
-          LibraryModels.spec(nextId(specs, "spec-id"), schema, state.partitionBy(), specFieldIds);
+      spec = LibraryModels.spec(nextId(specs, "spec-id"), state, ids, specFieldIds);
       specs.add(spec);
     }
     fields.set("default-spec-id", spec.get("spec-id"));
