@@ -34,7 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Stops a syncer at each of its storage calls in turn, and reads the table after every write. */
-class InterruptionTest {
+class InterruptionIT {
   private static final int KEEP = 1;
 
   /** What the syncer that is stopped has to do. */
