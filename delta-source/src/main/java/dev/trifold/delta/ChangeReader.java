@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Turns the file actions of one version into the model's changes. */
 final class ChangeReader {
@@ -37,12 +38,15 @@ final class ChangeReader {
   private final ProtocolAndMetadata definition;
   private final Set<String> warnings;
   private final PartitionValues partitions;
+  private final Function<VectorDescriptor, DeletionVector> toVector;
 
   private ChangeReader(Reader reader, ProtocolAndMetadata definition) {
     this.reader = reader;
     this.definition = definition;
     this.warnings = new LinkedHashSet<>(definition.warnings());
     this.partitions = new PartitionValues(definition.partitionBy(), warnings::add);
+    this.toVector =
+        each -> new StoredDeletionVector(reader.table(), reader.context().storage(), each);
   }
 
   Set<String> warnings() {
@@ -82,9 +86,7 @@ final class ChangeReader {
       batch.add(new FileChange.Removed(location, described.map(VectorDescriptor::uniqueId)));
       return;
     }
-    Optional<DeletionVector> vector =
-        described.map(
-            each -> new StoredDeletionVector(reader.table(), reader.context().storage(), each));
+    Optional<DeletionVector> vector = described.map(toVector);
     StatsParser.Parsed stats =
         action.stats == null
             ? StatsParser.Parsed.NONE

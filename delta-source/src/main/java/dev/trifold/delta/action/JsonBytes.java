@@ -74,7 +74,7 @@ public final class JsonBytes {
 
   public boolean isAtNumber() {
     int first = peek();
-    return first == '-' || (first >= '0' && first <= '9');
+    return first == '-' || isDigit(first);
   }
 
   /** Enters an object, and returns whether it has a field. */
@@ -166,6 +166,10 @@ public final class JsonBytes {
 
   /** Reads a whole number that a long holds. */
   public long wholeNumber() {
+    // Most null counts have one digit.
+    if (next + 1 < end && bytes[next + 1] == ',' && isDigit(bytes[next])) {
+      return (long) bytes[next++] - '0';
+    }
     number();
     require(whole);
     return asLong();
@@ -193,6 +197,11 @@ public final class JsonBytes {
     return length;
   }
 
+  /** Whether the last string has a byte for each character. */
+  public boolean isAscii() {
+    return ascii;
+  }
+
   /** Whether the last number has neither fraction nor exponent. */
   public boolean isWhole() {
     return whole;
@@ -218,6 +227,10 @@ public final class JsonBytes {
     } catch (NumberFormatException e) {
       throw new Unusual();
     }
+  }
+
+  private static boolean isDigit(int character) {
+    return character >= '0' && character <= '9';
   }
 
   private boolean take(char expected) {

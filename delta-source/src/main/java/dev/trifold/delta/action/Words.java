@@ -8,18 +8,32 @@ import java.nio.ByteOrder;
 public final class Words {
   private static final long ONES = 0x0101010101010101L;
   private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
+  private static final long SPACES = ONES * ' ';
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Words() {}
 
   /** The first byte is the lowest. */
-  public static long at(byte[] bytes, int index) {
+  static long at(byte[] bytes, int index) {
     return (long) LONGS.get(bytes, index);
   }
 
+  /** Passes pairs of words that hold no control character. */
+  public static int afterPrintables(byte[] bytes, int from, int to) {
+    int i = from;
+    for (int last = to - 2 * Long.BYTES; i <= last; i += 2 * Long.BYTES) {
+      long first = at(bytes, i);
+      long second = at(bytes, i + Long.BYTES);
+      if (((((first - SPACES) & ~first) | ((second - SPACES) & ~second)) & ~LOW_BITS) != 0) {
+        break;
+      }
+    }
+    return i;
+  }
+
   /** Marks the bytes that equal an ASCII character. */
-  public static long equalTo(long word, char character) {
+  static long equalTo(long word, char character) {
     return zeros(word ^ (ONES * character));
   }
 
@@ -30,10 +44,7 @@ public final class Words {
 
   /** Marks the first byte that is unprintable, a quote or a backslash, and maybe some after it. */
   static long notPlain(long word) {
-    return (word
-            | (word - ONES * ' ')
-            | ((word ^ ONES * '"') - ONES)
-            | ((word ^ ONES * '\\') - ONES))
+    return (word | (word - SPACES) | ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES))
         & ~LOW_BITS;
   }
 

@@ -56,13 +56,15 @@ public final class LineScanner {
 
   private static int indexOfNewline(byte[] bytes, int from, int to) {
     int i = from;
-    while (i + Long.BYTES <= to && Words.equalTo(Words.at(bytes, i), '\n') == 0) {
-      i += Long.BYTES;
+    while (i < to) {
+      i = Words.afterPrintables(bytes, i, to);
+      for (int stop = Math.min(to, i + 2 * Long.BYTES); i < stop; i++) {
+        if (bytes[i] == '\n') {
+          return i;
+        }
+      }
     }
-    while (i < to && bytes[i] != '\n') {
-      i++;
-    }
-    return i;
+    return to;
   }
 
   /** Moves the unfinished line to the front, and reads more behind it. */

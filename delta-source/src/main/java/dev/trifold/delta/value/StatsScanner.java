@@ -72,7 +72,8 @@ final class StatsScanner {
     }
     StatsNode expected = struct.firstChild;
     for (boolean more = json.enter(); more; more = json.hasMore()) {
-      StatsNode node = readKey(struct, expected);
+      StatsNode node =
+          expected != null && json.take(expected.key) ? expected : readOtherKey(struct, expected);
       if (node == null) {
         json.skipValue();
         continue;
@@ -90,9 +91,9 @@ final class StatsScanner {
     }
   }
 
-  private @Nullable StatsNode readKey(StatsNode struct, @Nullable StatsNode expected) {
-    StatsNode guess = expected;
-    for (int i = 0; i < GUESSES && guess != null; i++) {
+  private @Nullable StatsNode readOtherKey(StatsNode struct, @Nullable StatsNode expected) {
+    StatsNode guess = expected == null ? null : expected.next;
+    for (int i = 1; i < GUESSES && guess != null; i++) {
       if (json.take(guess.key)) {
         return guess;
       }
@@ -140,7 +141,9 @@ final class StatsScanner {
     Type type = field.type();
     try {
       if (type == Type.Simple.STRING && !field.collated()) {
-        return BoundParser.string(json.text(), upper, stringPrefix);
+        return json.isAscii() && StringBounds.isUncut(json.length(), stringPrefix)
+            ? json.text()
+            : BoundParser.string(json.text(), upper, stringPrefix);
       } else if (type == Type.Simple.DATE) {
         return UsualDateTimes.date(json);
       } else if (type == Type.Simple.TIMESTAMP || type == Type.Simple.TIMESTAMP_NTZ) {
