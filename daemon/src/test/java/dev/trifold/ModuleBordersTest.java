@@ -47,7 +47,7 @@ class ModuleBordersTest {
   @ParameterizedTest
   @CsvSource({
     "dev.trifold.delta.., io.delta.kernel.. org.apache.parquet.. org.roaringbitmap.. io.airlift.compress.. org.xerial.snappy.. com.github.luben.zstd..",
-    "dev.trifold.iceberg.., org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap..",
+    "dev.trifold.iceberg.., org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap.. com.fulcrumgenomics.jlibdeflate..",
     "dev.trifold.hudi.., org.apache.hudi.. org.apache.avro.."
   })
   void eachFormatUsesOnlyTheCoreAndItsOwnLibraries(String module, String libraries) {

@@ -116,8 +116,8 @@ public final class IcebergWrite implements Write {
         if (needs == ParentFiles.Needs.ENTRY) {
           add(described);
         }
-        if (needs != ParentFiles.Needs.NOTHING) {
-          file.deletionVector().ifPresent(vector -> vectors.add(new Vector(file, vector)));
+        if (needs != ParentFiles.Needs.NOTHING && file.deletionVector().isPresent()) {
+          vectors.add(new Vector(file, file.deletionVector().get()));
         }
       } else {
         parentFiles.remove((FileChange.Removed) change);

@@ -2,6 +2,7 @@ package dev.trifold.iceberg.commit;
 
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.manifest.ContentFile;
+import dev.trifold.iceberg.manifest.EntryBuffer;
 import dev.trifold.iceberg.manifest.Manifest;
 import dev.trifold.iceberg.manifest.ManifestEntry;
 import dev.trifold.iceberg.manifest.ManifestLayout;
@@ -9,7 +10,6 @@ import dev.trifold.iceberg.manifest.ManifestListEntry;
 import dev.trifold.iceberg.manifest.PathIndex;
 import dev.trifold.iceberg.manifest.SnapshotHeader;
 import dev.trifold.iceberg.manifest.SnapshotManifests;
-import dev.trifold.iceberg.manifest.ValueEncoding;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the manifests of one commit. They are small, so that a removal rewrites little, and sorted
@@ -36,18 +35,14 @@ final class ManifestWriter {
    */
   private static final int MERGE_WIDTH = 8;
 
-  /** New entries of one kind that are not written yet. */
-  private static final class Run {
-    final List<ManifestEntry> entries = new ArrayList<>();
-    long bytes;
-  }
-
   private final IcebergFolder folder;
   private final CommitPlan plan;
   private final SnapshotHeader header;
   private final StagedFiles staged;
-  private final Run data = new Run();
-  private final Run deletes = new Run();
+
+  /** The new entries that are not written yet, by whether they are of delete files. */
+  private final Map<Boolean, EntryBuffer> runs = new TreeMap<>();
+
   private final List<ManifestListEntry> written = new ArrayList<>();
   private final Map<Long, int[]> newFamilies = new HashMap<>();
   private int count;
@@ -61,16 +56,20 @@ final class ManifestWriter {
   }
 
   void add(ContentFile file) {
-    Run run = file.deletes() == null ? data : deletes;
-    run.entries.add(
+    boolean ofDeletes = file.deletes() != null;
+    EntryBuffer run = runs.get(ofDeletes);
+    if (run == null) {
+      run = newBuffer(ManifestLayout.of(header, ofDeletes));
+      runs.put(ofDeletes, run);
+    }
+    run.add(
         new ManifestEntry(
             ManifestEntry.ADDED,
             plan.attempt().snapshotId(),
-            plan.sequenceNumber(),
+            header.sequenceNumber(),
             ManifestEntry.NO_ROW_ID,
             file));
-    run.bytes += file.heapBytes();
-    if (run.bytes >= folder.thresholds().sortRunBytes()) {
+    if (run.heapBytes() >= folder.thresholds().sortRunBytes()) {
       flush(run);
     }
   }
@@ -89,7 +88,10 @@ final class ManifestWriter {
    * covers it.
    */
   void rewrite(Manifest old, List<ManifestEntry> entries) {
-    upload(Manifest.encode(nextFile(old.listEntry().family()), old.layout(), entries, header));
+    EntryBuffer buffer = newBuffer(old.layout());
+    entries.forEach(buffer::add);
+    upload(
+        Manifest.encode(nextFile(old.listEntry().family()), old.layout(), buffer.sorted(), header));
   }
 
   /**
@@ -100,8 +102,8 @@ final class ManifestWriter {
     List<ManifestListEntry> remaining = new ArrayList<>(untouched);
     merge(remaining, false);
     merge(remaining, true);
-    flush(data);
-    flush(deletes);
+    runs.values().forEach(this::flush);
+    runs.clear();
     List<ManifestListEntry> all = new ArrayList<>();
     for (ManifestListEntry manifest : written) {
       boolean needsRowIds = plan.formatVersion() > 2 && !manifest.holdsDeletes();
@@ -146,66 +148,47 @@ final class ManifestWriter {
       if (tier.size() >= MERGE_WIDTH) {
         List<ManifestListEntry> merged =
             tier.subList(0, Math.min(tier.size(), MERGE_WIDTH * MERGE_WIDTH));
-        List<ManifestEntry> entries = new ArrayList<>();
+        EntryBuffer entries = newBuffer(ManifestLayout.of(header, ofDeletes));
         folder
             .overlap()
             .map(merged, manifest -> Manifest.read(folder, manifest))
-            .forEach(manifest -> entries.addAll(manifest.entries()));
+            .forEach(manifest -> manifest.entries().forEach(entries::add));
         Set<String> paths =
             merged.stream().map(ManifestListEntry::path).collect(Collectors.toSet());
         remaining.removeIf(manifest -> paths.contains(manifest.path()));
-        write(entries);
+        flush(entries);
       }
     }
   }
 
-  private void flush(Run run) {
-    write(run.entries);
-    run.entries.clear();
-    run.bytes = 0;
+  private EntryBuffer newBuffer(ManifestLayout layout) {
+    return new EntryBuffer(layout, entry -> PathIndex.hashOf(folder, entry));
   }
 
-  /** Writes entries of one kind into manifests of about equal size, each a new family. */
-  private void write(List<ManifestEntry> entries) {
-    if (entries.isEmpty()) {
-      return;
-    }
-    if (!plan.state().partitionBy().isEmpty()) {
-      sortByPartition(entries);
-    }
-    long bytes = entries.stream().mapToLong(entry -> entry.file().heapBytes()).sum();
+  /** Empties a buffer into manifests of about equal size, each a new family. */
+  private void flush(EntryBuffer buffer) {
+    List<EntryBuffer.Encoded> entries = buffer.sorted();
     int parts =
         (int)
             Math.min(
                 entries.size(),
                 Math.max(
                         (entries.size() - 1) / folder.thresholds().entriesPerManifest(),
-                        bytes / MAX_BYTES)
+                        buffer.heapBytes() / MAX_BYTES)
                     + 1);
-    ManifestLayout layout = ManifestLayout.of(header, entries.get(0).file().deletes() != null);
+
     List<Supplier<Manifest.Encoded>> encodings = new ArrayList<>();
     for (long part = 0; part < parts; part++) {
-      List<ManifestEntry> share =
+      List<EntryBuffer.Encoded> share =
           entries.subList(
               (int) (part * entries.size() / parts), (int) ((part + 1) * entries.size() / parts));
       long family = Fingerprint.of(plan.attempt().name("m" + count)).low();
       Location file = nextFile(family);
-      newFamilies.put(family, PathIndex.hashesOf(folder, share));
-      encodings.add(() -> Manifest.encode(file, layout, share, header));
+      newFamilies.put(family, PathIndex.hashesOf(share));
+      encodings.add(() -> Manifest.encode(file, buffer.layout(), share, header));
     }
     folder.overlap().map(encodings, Supplier::get).forEach(this::upload);
-  }
-
-  /** Partitions are far fewer than files, so only they are compared. */
-  private static void sortByPartition(List<ManifestEntry> entries) {
-    Map<List<@Nullable Object>, List<ManifestEntry>> groups = new HashMap<>();
-    for (ManifestEntry entry : entries) {
-      groups.computeIfAbsent(entry.file().partition(), partition -> new ArrayList<>()).add(entry);
-    }
-    List<List<@Nullable Object>> partitions = new ArrayList<>(groups.keySet());
-    partitions.sort(ValueEncoding::compareTuples);
-    entries.clear();
-    partitions.forEach(partition -> entries.addAll(groups.get(partition)));
+    buffer.clear();
   }
 
   private Location nextFile(long family) {

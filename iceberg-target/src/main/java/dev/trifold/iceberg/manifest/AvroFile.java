@@ -3,9 +3,6 @@ package dev.trifold.iceberg.manifest;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
-import java.util.zip.DataFormatException;
-import java.util.zip.Deflater;
-import java.util.zip.Inflater;
 
 /**
  * An Avro container file of one block. Avro's library is passed over here because it parses the
@@ -31,7 +28,7 @@ record AvroFile(Map<String, String> header, long count, AvroIn records) {
     long checksum = checksum(records.buffer(), records.size());
     marker(out.number(0), records.size(), checksum);
     if (count > 0) {
-      AvroOut block = deflate(records);
+      AvroOut block = Deflate.compress(records);
       marker(
           out.number(count).number(block.size()).raw(block.buffer(), block.size()),
           records.size(),
@@ -55,7 +52,7 @@ record AvroFile(Map<String, String> header, long count, AvroIn records) {
     long count = 0;
     if (length > 0) {
       count = in.number();
-      inflate(in.raw(in.smallNumber()), records);
+      require(Deflate.inflate(in.raw(in.smallNumber()), records));
       in.skip(MARKER_BYTES);
     }
     require(in.isAtEnd() && checksum(records, records.length) == checksum);
@@ -64,34 +61,6 @@ record AvroFile(Map<String, String> header, long count, AvroIn records) {
 
   private static void marker(AvroOut out, int length, long checksum) {
     out.littleEndian(MARKER_START, 8).littleEndian(length, 4).littleEndian(checksum, 4);
-  }
-
-  private static AvroOut deflate(AvroOut records) {
-    var deflater = new Deflater(Deflater.BEST_SPEED, true);
-    try {
-      deflater.setInput(records.buffer(), 0, records.size());
-      deflater.finish();
-      byte[] chunk = new byte[records.size() / 2 + 64];
-      var block = new AvroOut(chunk.length);
-      while (!deflater.finished()) {
-        block.raw(chunk, deflater.deflate(chunk));
-      }
-      return block;
-    } finally {
-      deflater.end();
-    }
-  }
-
-  private static void inflate(byte[] block, byte[] into) {
-    var inflater = new Inflater(true);
-    try {
-      inflater.setInput(block);
-      require(inflater.inflate(into) == into.length);
-    } catch (DataFormatException e) {
-      throw new IllegalArgumentException(e);
-    } finally {
-      inflater.end();
-    }
   }
 
   private static long checksum(byte[] bytes, int length) {

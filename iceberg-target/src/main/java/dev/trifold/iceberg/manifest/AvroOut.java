@@ -16,7 +16,13 @@ final class AvroOut {
   private int size;
 
   AvroOut(int capacity) {
-    buffer = new byte[capacity];
+    this(new byte[capacity], 0);
+  }
+
+  /** Takes over an array whose first bytes are written. */
+  AvroOut(byte[] buffer, int size) {
+    this.buffer = buffer;
+    this.size = size;
   }
 
   /** An int, a long, a union's branch or a block's count. */
@@ -50,6 +56,15 @@ final class AvroOut {
     return this;
   }
 
+  /** Avro bytes that hold a little-endian number. */
+  AvroOut sized(long bits, int length) {
+    reserve(1 + Long.BYTES);
+    buffer[size] = (byte) (length << 1);
+    LONGS.set(buffer, size + 1, bits);
+    size += 1 + length;
+    return this;
+  }
+
   AvroOut text(String value) {
     return bytes(value.getBytes(UTF_8));
   }
@@ -59,8 +74,12 @@ final class AvroOut {
   }
 
   AvroOut raw(byte[] value, int length) {
+    return raw(value, 0, length);
+  }
+
+  AvroOut raw(byte[] value, int from, int length) {
     reserve(length);
-    System.arraycopy(value, 0, buffer, size, length);
+    System.arraycopy(value, from, buffer, size, length);
     size += length;
     return this;
   }

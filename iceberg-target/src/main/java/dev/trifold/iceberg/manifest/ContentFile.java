@@ -21,7 +21,6 @@ public record ContentFile(
     long bytes,
     byte[] metrics,
     @Nullable Deletes deletes) {
-  private static final long OBJECT_OVERHEAD = 200;
 
   /**
    * Whose rows a delete file deletes. The offset and length locate a vector in a Puffin file, or
@@ -42,9 +41,5 @@ public record ContentFile(
     return (bytes * 1_000_003 + rows) * 0x100000001B3L
         + partition.hashCode()
         + Fingerprint.of(path).high();
-  }
-
-  public long heapBytes() {
-    return OBJECT_OVERHEAD + path.length() + metrics.length;
   }
 }

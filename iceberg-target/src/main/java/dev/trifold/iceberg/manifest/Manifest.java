@@ -2,7 +2,6 @@ package dev.trifold.iceberg.manifest;
 
 import dev.trifold.iceberg.folder.CommitAttempt;
 import dev.trifold.iceberg.folder.IcebergFolder;
-import dev.trifold.model.Type;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +29,7 @@ public record Manifest(
           List<ManifestEntry> entries = new ArrayList<>();
           long nextRowId = listEntry.firstRowId();
           for (long i = 0; i < file.count(); i++) {
-            ManifestEntry entry = readEntry(file.records(), layout);
+            ManifestEntry entry = ManifestEntry.read(file.records(), layout);
             if (entry.status() != ManifestEntry.DELETED) {
               boolean inherits =
                   entry.firstRowId() == ManifestEntry.NO_ROW_ID
@@ -53,19 +52,27 @@ public record Manifest(
   }
 
   public static Encoded encode(
-      Location file, ManifestLayout layout, List<ManifestEntry> entries, SnapshotHeader snapshot) {
-    var out = new AvroOut((int) (entries.size() * entries.get(0).file().heapBytes()));
+      Location file,
+      ManifestLayout layout,
+      List<EntryBuffer.Encoded> entries,
+      SnapshotHeader snapshot) {
+    var out = new AvroOut(entries.stream().mapToInt(entry -> entry.length).sum());
     int[] files = new int[3];
     long[] rows = new long[3];
     long minSequenceNumber = snapshot.sequenceNumber();
-    for (ManifestEntry entry : entries) {
-      writeEntry(out, layout, entry);
-      files[entry.status()]++;
-      rows[entry.status()] += entry.file().rows();
-      minSequenceNumber =
-          entry.status() == ManifestEntry.DELETED
-              ? minSequenceNumber
-              : Math.min(minSequenceNumber, entry.sequenceNumber());
+    List<List<@Nullable Object>> partitions = new ArrayList<>();
+    EntryBuffer.Group group = null;
+    for (EntryBuffer.Encoded entry : entries) {
+      entry.copyTo(out);
+      files[entry.status]++;
+      rows[entry.status] += entry.rows;
+      if (entry.status != ManifestEntry.DELETED) {
+        minSequenceNumber = Math.min(minSequenceNumber, entry.sequenceNumber);
+      }
+      if (entry.group != group) {
+        group = entry.group;
+        partitions.add(group.partition);
+      }
     }
     byte[] content = AvroFile.encode(layout.header(), entries.size(), out);
     IntFunction<ManifestListEntry.Count> count =
@@ -83,69 +90,8 @@ public record Manifest(
             count.apply(ManifestEntry.ADDED),
             count.apply(ManifestEntry.EXISTING),
             count.apply(ManifestEntry.DELETED),
-            PartitionSummaries.encode(layout.partitionTypes().size(), entries),
+            PartitionSummaries.encode(layout.partitionTypes().size(), partitions),
             ManifestEntry.NO_ROW_ID),
         content);
-  }
-
-  private static void writeEntry(AvroOut out, ManifestLayout layout, ManifestEntry entry) {
-    ContentFile file = entry.file();
-    ContentFile.Deletes deletes = file.deletes();
-    out.number(entry.status())
-        .optional(entry.snapshotId())
-        .optional(entry.sequenceNumber())
-        .optional(entry.sequenceNumber());
-    out.number(deletes == null ? 0 : 1)
-        .text(file.path())
-        .text(deletes != null && deletes.offset() >= 0 ? "PUFFIN" : "PARQUET");
-    for (int i = 0; i < layout.partitionTypes().size(); i++) {
-      ValueEncoding.writePartition(out, layout.partitionTypes().get(i), file.partition().get(i));
-    }
-    out.number(file.rows()).number(file.bytes()).raw(file.metrics(), file.metrics().length);
-    if (deletes == null) {
-      out.number(0);
-    } else {
-      out.number(1).text(deletes.dataPath());
-    }
-    if (layout.hasRowIds()) {
-      out.optional(entry.firstRowId())
-          .optional(deletes == null ? -1 : deletes.offset())
-          .optional(deletes == null ? -1 : deletes.length());
-    }
-  }
-
-  private static ManifestEntry readEntry(AvroIn in, ManifestLayout layout) {
-    int status = in.smallNumber();
-    long snapshotId = in.optional();
-    long sequenceNumber = in.optional();
-    in.optional(); // file_sequence_number
-    in.number(); // content
-    String path = in.text();
-    in.skip(in.smallNumber()); // file_format
-    List<@Nullable Object> partition = new ArrayList<>(layout.partitionTypes().size());
-    for (Type type : layout.partitionTypes()) {
-      partition.add(ValueEncoding.readPartition(in, type));
-    }
-    long rows = in.number();
-    long bytes = in.number();
-    int metricsStart = in.position();
-    MetricsEncoder.skip(in);
-    byte[] metrics = in.since(metricsStart);
-    String dataPath = in.isPresent() ? in.text() : null;
-    long firstRowId = layout.hasRowIds() ? in.optional() : ManifestEntry.NO_ROW_ID;
-    long offset = layout.hasRowIds() ? in.optional() : -1;
-    long length = layout.hasRowIds() ? in.optional() : -1;
-    return new ManifestEntry(
-        status,
-        snapshotId,
-        sequenceNumber,
-        firstRowId,
-        new ContentFile(
-            path,
-            partition,
-            rows,
-            bytes,
-            metrics,
-            dataPath == null ? null : new ContentFile.Deletes(dataPath, offset, length)));
   }
 }

@@ -2,18 +2,19 @@ package dev.trifold.iceberg.manifest;
 
 import dev.trifold.model.ValueOrder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code partitions} field of a manifest list, by which readers skip whole manifests. */
 final class PartitionSummaries {
   private PartitionSummaries() {}
 
-  static byte[] encode(int columns, List<ManifestEntry> entries) {
+  static byte[] encode(int columns, List<List<@Nullable Object>> partitions) {
     AvroOut out = new AvroOut(64).number(1);
     if (columns > 0) {
       out.number(columns);
     }
     for (int column = 0; column < columns; column++) {
-      encodeColumn(out, column, entries);
+      encodeColumn(out, column, partitions);
     }
     return out.number(0).toArray();
   }
@@ -33,13 +34,14 @@ final class PartitionSummaries {
     return in.since(start);
   }
 
-  private static void encodeColumn(AvroOut out, int column, List<ManifestEntry> entries) {
+  private static void encodeColumn(
+      AvroOut out, int column, List<List<@Nullable Object>> partitions) {
     boolean hasNull = false;
     boolean hasNaN = false;
     Object lower = null;
     Object upper = null;
-    for (ManifestEntry entry : entries) {
-      Object value = entry.file().partition().get(column);
+    for (List<@Nullable Object> partition : partitions) {
+      Object value = partition.get(column);
       hasNull |= value == null;
       hasNaN |= ValueEncoding.isNaN(value);
       if (value != null && !ValueEncoding.isNaN(value)) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
@@ -57,13 +58,13 @@ public final class PathIndex {
     return (int) source.low();
   }
 
-  public static int[] hashesOf(IcebergFolder folder, List<ManifestEntry> entries) {
-    int[] hashes = new int[entries.size()];
-    for (int i = 0; i < hashes.length; i++) {
-      hashes[i] = hashOf(folder.sourceOf(entries.get(i).file().dataPath()));
-    }
-    Arrays.sort(hashes);
-    return hashes;
+  public static int hashOf(IcebergFolder folder, ManifestEntry entry) {
+    return hashOf(folder.sourceOf(entry.file().dataPath()));
+  }
+
+  /** What the index holds for a new family. */
+  public static int[] hashesOf(List<EntryBuffer.Encoded> entries) {
+    return sorted(entries, entry -> entry.pathHash);
   }
 
   /** The name of the index file, or empty if there is none. */
@@ -79,7 +80,9 @@ public final class PathIndex {
   /** Fills a gap from a manifest that had to be read. */
   public void learn(IcebergFolder folder, Manifest manifest) {
     if (hashesOf(manifest.listEntry().family()) == null) {
-      recent.put(manifest.listEntry().family(), hashesOf(folder, manifest.entries()));
+      recent.put(
+          manifest.listEntry().family(),
+          sorted(manifest.entries(), entry -> hashOf(folder, entry)));
     }
   }
 
@@ -116,6 +119,13 @@ public final class PathIndex {
   int @Nullable [] hashesOf(long family) {
     int[] hashes = recent.get(family);
     return hashes != null ? hashes : filed.get(family);
+  }
+
+  private static <T> int[] sorted(List<T> entries, ToIntFunction<T> hash) {
+    int[] hashes = new int[entries.size()];
+    Arrays.setAll(hashes, i -> hash.applyAsInt(entries.get(i)));
+    Arrays.sort(hashes);
+    return hashes;
   }
 
   /** The format's version; for each family its id, count and hashes; and a CRC-32 of all that. */

@@ -15,15 +15,15 @@ public final class ValueEncoding {
   /** Writes the single-value serialization of a bound, as Avro bytes. */
   static void writeBound(AvroOut out, Object value) {
     if (value instanceof Long number) {
-      out.number(8).littleEndian(number, 8);
+      out.sized(number, 8);
     } else if (value instanceof Integer number) {
-      out.number(4).littleEndian(number, 4);
+      out.sized(number, 4);
     } else if (value instanceof String text) {
       out.text(text);
     } else if (value instanceof Double number) {
-      out.number(8).littleEndian(Double.doubleToRawLongBits(number), 8);
+      out.sized(Double.doubleToRawLongBits(number), 8);
     } else if (value instanceof Float number) {
-      out.number(4).littleEndian(Float.floatToRawIntBits(number), 4);
+      out.sized(Float.floatToRawIntBits(number), 4);
     } else if (value instanceof BigDecimal number) {
       out.bytes(number.unscaledValue().toByteArray());
     } else if (value instanceof Boolean truth) {
