@@ -8,6 +8,7 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.SplicingStream;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.storage.TaggedBytes;
 import java.io.InputStream;
 import java.util.Collection;
 import java.util.List;
@@ -54,6 +55,11 @@ public final class Stores implements Storage, AutoCloseable {
   @Override
   public byte[] read(Location file, long offset, int length) {
     return storeOf(file).read(file, offset, length);
+  }
+
+  @Override
+  public TaggedBytes readTagged(Location file, int length) {
+    return storeOf(file).readTagged(file, length);
   }
 
   @Override

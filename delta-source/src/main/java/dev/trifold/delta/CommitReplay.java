@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The commits after a position, each read once, with the next ones fetched meanwhile. */
 final class CommitReplay implements Cursor<Update> {
@@ -33,17 +34,12 @@ final class CommitReplay implements Cursor<Update> {
       ProtocolAndMetadataCache definitions,
       Position after,
       NavigableMap<Long, StoredFile> commits,
-      long head) {
+      long head,
+      Function<StoredFile, JsonLogFile> load) {
     this.reader = reader;
     this.definitions = definitions;
     this.commits = commits;
-    this.files =
-        reader
-            .context()
-            .overlap()
-            .ahead(
-                List.copyOf(commits.values()),
-                file -> new JsonLogFile(reader.context(), file).load());
+    this.files = reader.context().overlap().ahead(List.copyOf(commits.values()), load);
     this.clock = new CommitClock(commits, reader.context().clock().instant());
     this.head = head;
     this.position = after;

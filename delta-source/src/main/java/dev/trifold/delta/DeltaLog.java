@@ -21,6 +21,7 @@ import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.storage.TaggedBytes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +41,7 @@ final class DeltaLog implements SourceLog {
   private final ProtocolAndMetadataCache definitions;
   private final long head;
   private LogListing listing;
+  private Optional<TaggedBytes> readEarly = Optional.empty();
 
   /** Whether the commit behind a stamp is unchanged, so that it is read at most once. */
   private final Map<String, Boolean> unchangedByStamp = new HashMap<>();
@@ -56,6 +58,11 @@ final class DeltaLog implements SourceLog {
     this.definitions = definitions;
     this.listing = listing;
     this.head = listing.head();
+  }
+
+  /** Spares the replay a read, if the listing shows that the commit is still this one. */
+  void remember(TaggedBytes commit) {
+    readEarly = Optional.of(commit);
   }
 
   @Override
@@ -106,7 +113,8 @@ final class DeltaLog implements SourceLog {
             definitions,
             position,
             listing.commits().subMap(position.version(), false, head, true),
-            head));
+            head,
+            this::load));
   }
 
   @Override
@@ -171,6 +179,14 @@ final class DeltaLog implements SourceLog {
       commits.add(new Commit(commit.getKey(), time, tableActions.operation));
     }
     return commits;
+  }
+
+  private JsonLogFile load(StoredFile commit) {
+    var file = new JsonLogFile(context, commit);
+    return readEarly
+        .filter(early -> early.areAllOf(commit))
+        .map(early -> file.with(early.bytes()))
+        .orElseGet(file::load);
   }
 
   private Instant timeOf(long version, Optional<Instant> recorded) {

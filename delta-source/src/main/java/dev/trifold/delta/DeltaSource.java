@@ -28,10 +28,15 @@ import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.storage.TaggedBytes;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A Delta Lake table, as the Delta protocol defines it. */
 public final class DeltaSource implements Source {
+  /** Of a larger commit, this much is read in vain. */
+  private static final int GUESSED_COMMIT_BYTES = 256 << 10;
+
   private final Location table;
   private final Storage storage;
   private final SyncContext context;
@@ -77,6 +82,29 @@ public final class DeltaSource implements Source {
 
   @Override
   public SourceLog open(Optional<Position> synced) {
+    return openLog(synced);
+  }
+
+  @Override
+  public SourceLog openForNext(Position synced) {
+    Supplier<Optional<TaggedBytes>> next =
+        context.overlap().start(() -> startOfCommit(synced.version() + 1));
+    DeltaLog log = openLog(Optional.of(synced));
+    next.get().ifPresent(log::remember);
+    return log;
+  }
+
+  /** A guess, so an error is left to the read that follows the listing. */
+  private Optional<TaggedBytes> startOfCommit(long version) {
+    try {
+      return Optional.of(
+          storage.readTagged(LogListing.commitOf(table, version), GUESSED_COMMIT_BYTES));
+    } catch (TrifoldException e) {
+      return Optional.empty();
+    }
+  }
+
+  private DeltaLog openLog(Optional<Position> synced) {
     LogFiles files = logFiles();
     DeltaLog log = log(files, synced.map(Position::version));
     if (synced.isPresent()

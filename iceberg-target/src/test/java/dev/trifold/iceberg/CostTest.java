@@ -65,7 +65,7 @@ class CostTest extends IcebergFixture {
             "REPLACE hint");
   }
 
-  /** With the read of the Delta commit between the first two, these are five round trips. */
+  /** The Delta commit is read beside the listing of its log, so these are four round trips. */
   @Test
   void aWarmCommitOverlapsAllButItsCommit() {
     var warm = new AtomicBoolean();

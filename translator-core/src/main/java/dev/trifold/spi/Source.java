@@ -45,6 +45,11 @@ public interface Source {
   /** Pins the head. With a position, only the log from there on is listed, until more is needed. */
   SourceLog open(Optional<Position> synced);
 
+  /** Like {@link #open}, where a next commit is likely, and worth asking for meanwhile. */
+  default SourceLog openForNext(Position synced) {
+    return open(Optional.of(synced));
+  }
+
   /** The state at a position that this source once gave. Reads nothing. */
   TableState stateAt(Position position);
 

@@ -80,6 +80,11 @@ public final class InterceptedStorage implements Storage {
   }
 
   @Override
+  public TaggedBytes readTagged(Location file, int length) {
+    return interceptor.around(Call.READ, List.of(file), () -> storage.readTagged(file, length));
+  }
+
+  @Override
   public Optional<StoredFile> stat(Location file) {
     return interceptor.around(Call.STAT, List.of(file), () -> storage.stat(file));
   }

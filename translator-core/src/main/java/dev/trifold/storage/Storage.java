@@ -1,5 +1,6 @@
 package dev.trifold.storage;
 
+import dev.trifold.error.TrifoldException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,8 +13,8 @@ import java.util.Optional;
 
 /**
  * Files on disk or objects in a bucket. There is no rename. Implementations are safe for many
- * threads, and throw only {@link dev.trifold.error.TrifoldException}: of kind {@code NOT_FOUND} for
- * a read of a missing file. A write that throws may have happened.
+ * threads, and throw only {@link TrifoldException}: of kind {@code NOT_FOUND} for a read of a
+ * missing file. A write that throws may have happened.
  *
  * <p>Every write is atomic and durable: a reader sees all of the content or none of it.
  */
@@ -47,6 +48,14 @@ public interface Storage {
 
   /** Reads a range, which is shorter than asked for where the file ends. */
   byte[] read(Location file, long offset, int length);
+
+  /**
+   * Reads up to so many bytes from the start, with the file's tag. Object stores need one request.
+   */
+  default TaggedBytes readTagged(Location file, int length) {
+    String tag = stat(file).orElseThrow(() -> TrifoldException.notFound(file)).tag();
+    return new TaggedBytes(file, read(file, 0, length), tag);
+  }
 
   /** Describes a file. Empty if there is none, or a folder. */
   Optional<StoredFile> stat(Location file);

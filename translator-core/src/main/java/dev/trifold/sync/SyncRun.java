@@ -172,7 +172,8 @@ final class SyncRun {
     Optional<Position> known = expected;
     expected = Optional.empty();
     Optional<Supplier<SourceLog>> early =
-        known.map(position -> open.ref().context().overlap().start(() -> source.open(known)));
+        known.map(
+            position -> open.ref().context().overlap().start(() -> source.openForNext(position)));
     try {
       transfer.found(target.current());
     } catch (TrifoldException e) {

@@ -84,6 +84,26 @@ public abstract class StorageContract {
   }
 
   @Test
+  void readsTheStartOfAFileWithTheTagThatAListingShows() {
+    Location file = put("file", "one");
+    TaggedBytes whole = storage().readTagged(file, 100);
+    TaggedBytes part = storage().readTagged(file, 2);
+    StoredFile listed = storage().list(root(), "").get(0);
+
+    assertThat(whole.bytes()).isEqualTo(bytes("one"));
+    assertThat(whole.areAllOf(listed)).isTrue();
+    assertThat(part.bytes()).isEqualTo(bytes("on"));
+    assertThat(part.areAllOf(listed)).isFalse();
+
+    put("file", "two");
+    assertThat(whole.areAllOf(storage().list(root(), "").get(0))).isFalse();
+    assertThatThrownBy(() -> storage().readTagged(root().resolve("missing"), 100))
+        .isInstanceOfSatisfying(
+            TrifoldException.class,
+            e -> assertThat(e.kind()).isEqualTo(TrifoldException.Kind.NOT_FOUND));
+  }
+
+  @Test
   void createsOnlyWhatIsAbsent() {
     Location file = root().resolve("new/commit");
     assertThat(storage().createIfAbsent(file, bytes("first"))).isTrue();

@@ -6,6 +6,7 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.storage.TaggedBytes;
 import dev.trifold.store.StoreCall;
 import dev.trifold.store.objects.ObjectClient.Precondition;
 import java.io.InputStream;
@@ -50,14 +51,22 @@ public final class ObjectStorage implements Storage, AutoCloseable {
 
   @Override
   public byte[] read(Location file, long offset, int length) {
+    return range(file, offset, length).bytes();
+  }
+
+  @Override
+  public TaggedBytes readTagged(Location file, int length) {
+    return range(file, 0, length);
+  }
+
+  private TaggedBytes range(Location file, long offset, int length) {
     // HTTP has no empty range.
-    ByteBuffer range =
+    ObjectClient.Chunk range =
         Backoff.retry(() -> client.get(named(file), offset, Math.max(1, length)))
-            .map(ObjectClient.Chunk::bytes)
-            .orElseGet(() -> ByteBuffer.allocate(0));
-    byte[] bytes = new byte[Math.min(length, range.remaining())];
-    range.get(bytes);
-    return bytes;
+            .orElseGet(() -> new ObjectClient.Chunk(ByteBuffer.allocate(0), "", 0));
+    byte[] bytes = new byte[Math.min(length, range.bytes().remaining())];
+    range.bytes().get(bytes);
+    return new TaggedBytes(file, bytes, range.tag());
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.SplicingStream;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.storage.TaggedBytes;
 import dev.trifold.store.s3.S3Connection.Access;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -63,6 +64,15 @@ public final class S3Storage implements Storage, AutoCloseable {
 
   @Override
   public byte[] read(Location file, long offset, int length) {
+    return range(file, offset, length).bytes();
+  }
+
+  @Override
+  public TaggedBytes readTagged(Location file, int length) {
+    return range(file, 0, length);
+  }
+
+  private TaggedBytes range(Location file, long offset, int length) {
     // HTTP has no empty range.
     String range = "bytes=" + offset + "-" + (offset + Math.max(1, length) - 1);
     try {
@@ -71,12 +81,14 @@ public final class S3Storage implements Storage, AutoCloseable {
       byte[] bytes = reply.asByteArrayUnsafe();
       // A server may answer a range with the whole object.
       int from = reply.response().contentRange() == null ? (int) Math.min(offset, bytes.length) : 0;
-      return from == 0 && bytes.length <= length
-          ? bytes
-          : Arrays.copyOfRange(bytes, from, from + Math.min(length, bytes.length - from));
+      byte[] wanted =
+          from == 0 && bytes.length <= length
+              ? bytes
+              : Arrays.copyOfRange(bytes, from, from + Math.min(length, bytes.length - from));
+      return new TaggedBytes(file, wanted, tag(reply.response().eTag()));
     } catch (SdkException e) {
       if (AwsCall.statusOf(e) == 416) {
-        return new byte[0];
+        return new TaggedBytes(file, new byte[0], "");
       }
       throw s3.explain(Access.READ, file, e);
     }

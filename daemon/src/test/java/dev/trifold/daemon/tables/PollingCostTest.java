@@ -35,11 +35,11 @@ class PollingCostTest extends SchedulerFixture {
     pass(ofHours(1));
 
     assertThat(lake().tables()).hasSize(1000);
-    assertThat(calls).allMatch(call -> call.matches("(LIST|STAT) .*"));
+    assertThat(calls).allMatch(call -> call.matches("(LIST|STAT) .*|READ .*/_delta_log/0+1.json"));
     long listings = calls.stream().filter(call -> call.startsWith("LIST")).count();
     double anHour = listings * 5.0 / 1e6 + (calls.size() - listings) * 0.4 / 1e6;
     System.out.printf(
-        "%d folders: %d LIST and %d HEAD an hour, $%.0f a month%n",
+        "%d folders: %d LIST and %d HEAD or GET an hour, $%.0f a month%n",
         folders, listings, calls.size() - listings, anHour * HOURS_OF_A_MONTH);
     assertThat(anHour * HOURS_OF_A_MONTH).isLessThan(70);
   }

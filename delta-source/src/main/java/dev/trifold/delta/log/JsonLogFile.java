@@ -49,9 +49,15 @@ public final class JsonLogFile implements ActionFile {
       if (read.length != file.bytes()) {
         throw LogErrors.inLog(file.name() + " changed while it was read");
       }
-      content = read;
-      digest = Bookmark.digestOf(file, read);
+      return with(read);
     }
+    return this;
+  }
+
+  /** Like {@link #load}, with content that is at hand. */
+  public synchronized JsonLogFile with(byte[] whole) {
+    content = whole;
+    digest = Bookmark.digestOf(file, whole);
     return this;
   }
 
