@@ -19,4 +19,9 @@ record SyncTally(Optional<TargetCommit> synced, long commits, long filesAdded, l
         filesAdded + commit.filesAdded(),
         filesRemoved + commit.filesRemoved());
   }
+
+  /** The version that the target holds, or -1. */
+  long version() {
+    return synced.map(held -> held.position().version()).orElse(-1L);
+  }
 }
