@@ -34,5 +34,26 @@ class LocalSyncIT {
                         + "|org\\.apache\\.hadoop\\.(conf|hdfs|ipc|security))\\.")
                 .asPredicate())
         .isEmpty();
+    assertThat(Files.readAllLines(folder.resolve("classes.txt")))
+        .as("Caffeine asks for a system logger, for which Java opens every jar")
+        .noneMatch(line -> line.startsWith("com.github.benmanes.caffeine."));
+  }
+
+  @Test
+  void writesLargeManifestsWhereNoNativeLibraryCanBeUnpacked(@TempDir Path folder)
+      throws Exception {
+    TestTable.create(new LocalStorage(), Location.of(folder.resolve("table"))).append(1000);
+    try (Launcher launcher = new Launcher(folder)) {
+      launcher
+          .with(
+              Map.of(
+                  "JAVA_OPTS", "-Djava.io.tmpdir=missing -Xlog:class+load:file=classes.txt:none"))
+          .trifold("sync", "table", "--to", "iceberg")
+          .awaitSuccess();
+      launcher.with(Map.of("JAVA_OPTS", "")).trifold("verify", "table").awaitSuccess();
+    }
+
+    assertThat(Files.readAllLines(folder.resolve("classes.txt")))
+        .anyMatch(line -> line.startsWith("com.fulcrumgenomics.jlibdeflate.NativeLoader "));
   }
 }
