@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
 
 /** Writes {@code examples/bike_trips}. The trips are invented, and the same on every run. */
 public final class BikeTrips {
@@ -34,6 +35,8 @@ public final class BikeTrips {
     try (LocalSpark spark = new LocalSpark()) {
       SparkSession session = spark.delta();
       new BikeTrips().history("delta.`" + folder + "`").forEach(session::sql);
+      // The launcher rehearses on this table, so its class archive gets the checkpoint reader.
+      DeltaLog.forTable(session, folder.toString()).checkpoint();
     }
     removeHadoopChecksums(folder);
   }
