@@ -9,6 +9,12 @@ public final class ValueOrder {
 
   @SuppressWarnings("unchecked")
   public static int compare(Object left, Object right) {
+    if (left instanceof Long number) {
+      return number.compareTo((Long) right);
+    }
+    if (left instanceof Integer number) {
+      return number.compareTo((Integer) right);
+    }
     if (left instanceof String text) {
       return compareCodePoints(text, (String) right);
     }

@@ -86,12 +86,20 @@ final class FooterSample {
   /** Writers differ in how they build a file's name, and in the columns that they describe. */
   private static long styleOf(DataFile file) {
     String path = file.location().path();
-    int start = path.lastIndexOf('/') + 1;
-    int extension = path.indexOf('.', start);
-    long style = extension < 0 ? 1 : path.substring(extension).hashCode();
-    for (int i = start; i < (extension < 0 ? path.length() : extension); i++) {
+    long tail = 1;
+    long style = 1;
+    // Read backwards: all of the name from its first dot on counts, and before that its separators.
+    for (int i = path.length() - 1; i >= 0; i--) {
       char c = path.charAt(i);
-      style = c == '-' || c == '_' ? 31 * style + c : style;
+      if (c == '/') {
+        break;
+      }
+      tail = 31 * tail + c;
+      if (c == '.') {
+        style = tail;
+      } else if (c == '-' || c == '_') {
+        style = 31 * style + c;
+      }
     }
     List<ColumnStats> stats = file.stats();
     for (int i = 0, size = stats.size(); i < size; i++) {

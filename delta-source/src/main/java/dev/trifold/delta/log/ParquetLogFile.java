@@ -90,7 +90,8 @@ final class ParquetLogFile implements ActionFile {
     return new Cursor<>() {
       @Override
       public Optional<FileAction> next() {
-        return rows.next().map(row -> toAction(row, detail));
+        Optional<ObjectNode> row = rows.next();
+        return row.isPresent() ? Optional.of(toAction(row.get(), detail)) : Optional.empty();
       }
 
       @Override

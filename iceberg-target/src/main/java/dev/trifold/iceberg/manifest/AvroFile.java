@@ -20,21 +20,27 @@ record AvroFile(Map<String, String> header, long count, AvroIn records) {
   private static final int MARKER_BYTES = 16;
 
   static byte[] encode(Map<String, String> header, int count, AvroOut records) {
-    var out = new AvroOut(records.size() / 2 + 8192);
+    var start = new AvroOut(8192);
     Map<String, String> whole = new LinkedHashMap<>(header);
     whole.put(CODEC, "deflate");
-    out.littleEndian(MAGIC, 4).number(whole.size());
-    whole.forEach((key, value) -> out.text(key).text(value));
-    long checksum = checksum(records.buffer(), records.size());
-    marker(out.number(0), records.size(), checksum);
-    if (count > 0) {
-      AvroOut block = Deflate.compress(records);
-      marker(
-          out.number(count).number(block.size()).raw(block.buffer(), block.size()),
-          records.size(),
-          checksum);
+    start.littleEndian(MAGIC, 4).number(whole.size());
+    whole.forEach((key, value) -> start.text(key).text(value));
+    AvroOut marker =
+        new AvroOut(MARKER_BYTES + Long.BYTES)
+            .littleEndian(MARKER_START, 8)
+            .littleEndian(records.size(), 4)
+            .littleEndian(checksum(records.buffer(), records.size()), 4);
+    start.number(0).raw(marker.buffer(), MARKER_BYTES);
+    if (count == 0) {
+      return start.toArray();
     }
-    return out.toArray();
+    AvroOut block = Deflate.compress(records);
+    start.number(count).number(block.size());
+    return new AvroOut(start.size() + block.size() + MARKER_BYTES)
+        .raw(start.buffer(), start.size())
+        .raw(block.buffer(), block.size())
+        .raw(marker.buffer(), MARKER_BYTES)
+        .buffer();
   }
 
   static AvroFile decode(byte[] file) {
@@ -57,10 +63,6 @@ record AvroFile(Map<String, String> header, long count, AvroIn records) {
     }
     require(in.isAtEnd() && checksum(records, records.length) == checksum);
     return new AvroFile(header, count, new AvroIn(records));
-  }
-
-  private static void marker(AvroOut out, int length, long checksum) {
-    out.littleEndian(MARKER_START, 8).littleEndian(length, 4).littleEndian(checksum, 4);
   }
 
   private static long checksum(byte[] bytes, int length) {
