@@ -154,7 +154,6 @@ final class CatchUp {
     long cleanedUpAt = 0;
     try (var updates = new FootersAhead(missing.get(), source, open.ref().context())) {
       for (Optional<Update> update = updates.next(); update.isPresent(); update = updates.next()) {
-
         boolean isLast = update.get().state().version() == pinned.head();
         follow(pinned, update.get(), updates, !isLast);
         boolean cleanUpIsDue =

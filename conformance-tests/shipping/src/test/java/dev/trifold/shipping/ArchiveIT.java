@@ -91,18 +91,21 @@ class ArchiveIT {
   @Test
   void honoursJavaOptsAndLoadsNoLibraryThatALocalSyncDoesNotNeed() throws Exception {
     copyExample("lean");
+    copyExample("checkpointed");
     // Java 17 archives no class from a path with a space in it.
-    bash("mkdir ../../plain && cp -R . ../../plain");
-    String output =
-        bash(
-            "cd ../.. && JAVA_OPTS='-XX:+UseParallelGC -Xlog:class+load' plain/bin/trifold sync lean");
-    assertThat(output)
-        .contains("dev.trifold.iceberg.commit.IcebergWrite source: shared objects file");
-    assertThat(output.lines())
-        .noneMatch(
-            line ->
-                line.matches(
-                    ".* (software\\.amazon|org\\.apache\\.(kafka|hadoop)|org\\.eclipse\\.jetty|ch\\.qos|io\\.micrometer)\\..*"));
+    bash("mkdir ../../plain && cp -R . ../../plain && rm ../../lean/_delta_log/*checkpoint*");
+    String sync =
+        "cd ../.. && JAVA_OPTS='-XX:+UseParallelGC -Xlog:class+load' plain/bin/trifold sync ";
+    String unneeded =
+        ".* (software\\.amazon|org\\.apache\\.(kafka|%s)|org\\.eclipse\\.jetty|ch\\.qos|io\\.micrometer)\\..*";
+
+    assertThat(bash(sync + "lean").lines())
+        .anyMatch(line -> line.endsWith(".IcebergWrite source: shared objects file"))
+        .noneMatch(line -> line.matches(unneeded.formatted("hadoop")));
+    // Parquet's reader names a few of Hadoop's types, but must not configure Hadoop.
+    assertThat(bash(sync + "checkpointed").lines())
+        .anyMatch(line -> line.endsWith(".ParquetFileReader source: shared objects file"))
+        .noneMatch(line -> line.matches(unneeded.formatted("hadoop\\.conf")));
   }
 
   private static void assertServes(String command) throws Exception {

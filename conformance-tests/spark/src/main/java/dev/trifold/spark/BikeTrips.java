@@ -13,6 +13,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
+import scala.Option;
 
 /** Writes {@code examples/bike_trips}. The trips are invented, and the same on every run. */
 public final class BikeTrips {
@@ -36,7 +37,8 @@ public final class BikeTrips {
       SparkSession session = spark.delta();
       new BikeTrips().history("delta.`" + folder + "`").forEach(session::sql);
       // The launcher rehearses on this table, so its class archive gets the checkpoint reader.
-      DeltaLog.forTable(session, folder.toString()).checkpoint();
+      DeltaLog log = DeltaLog.forTable(session, folder.toString());
+      log.checkpoint(log.unsafeVolatileSnapshot(), Option.empty());
     }
     removeHadoopChecksums(folder);
   }
