@@ -177,7 +177,10 @@ final class IcebergTarget implements Target {
     return orConflict(
         () ->
             sweeper.sweep(
-                metadata, fileRetention, () -> CatalogPins.reachBackTo(folder, newestExpired)));
+                metadata,
+                fileRetention,
+                () -> CatalogPins.reachBackTo(folder, newestExpired),
+                () -> versions.requireNewest(base.version())));
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.trifold.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.DataFile;
@@ -30,6 +31,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CopiesTest extends IcebergFixture {
   private static final Field NOTE = Field.of("note", Type.Simple.STRING);
@@ -262,6 +265,33 @@ class CopiesTest extends IcebergFixture {
     storeClock.advance(Duration.ofDays(30));
     stalled.expireCopies(() -> Duration.ZERO);
     assertThat(copies()).hasSize(1).isEqualTo(listed());
+  }
+
+  /**
+   * In the first case the restore is the tenth commit, whose clean-up takes the snapshot that named
+   * the copy. In the second, the copy looks past its retention.
+   */
+  @ParameterizedTest
+  @CsvSource({"7, P7D", "0, PT0S"})
+  void aSweepOfAnOldBaseSparesACopyThatWasTakenBack(int earlierCommits, Duration retention) {
+    rewrite(Rewrite.NEEDED, 2);
+    for (int i = 0; i < earlierCommits; i++) {
+      source.add();
+      sync();
+    }
+    source.add(oslo);
+    sync();
+    List<Location> first = copies();
+    source.remove(oslo);
+    sync();
+    Target stalled = target().open();
+    stalled.current();
+    source.commit("RESTORE", List.of(oslo), List.of());
+    sync();
+
+    Throwable thrown = catchThrowable(() -> stalled.expireCopies(() -> retention));
+    assertThat(copies()).isEqualTo(first).isEqualTo(listed());
+    assertThat(((TrifoldException) thrown).kind()).isEqualTo(TrifoldException.Kind.CONFLICT);
   }
 
   @Test

@@ -52,9 +52,13 @@ public final class CopySweeper {
    * Sweeps if it is due, and says when it is next.
    *
    * @param catalogLags whether a catalog may name metadata whose snapshot has expired
+   * @param requireNewest throws a conflict if a later commit has replaced the metadata
    */
   public Optional<Instant> sweep(
-      MetadataJson metadata, Supplier<Duration> fileRetention, BooleanSupplier catalogLags) {
+      MetadataJson metadata,
+      Supplier<Duration> fileRetention,
+      BooleanSupplier catalogLags,
+      Runnable requireNewest) {
     long generation = metadata.copies().generation();
     if (generation == 0) {
       return Optional.empty();
@@ -63,7 +67,9 @@ public final class CopySweeper {
     if (last.dueAt(generation) <= now) {
       SweepRecord stored = read();
       if (stored.dueAt(generation) <= now) {
-        stored = sweep(metadata, stored, fileRetention.get().toMillis(), catalogLags, now);
+        stored =
+            sweep(
+                metadata, stored, fileRetention.get().toMillis(), catalogLags, requireNewest, now);
       }
       last = stored.withoutCopies();
     }
@@ -77,6 +83,7 @@ public final class CopySweeper {
       SweepRecord earlier,
       long retention,
       BooleanSupplier catalogLags,
+      Runnable requireNewest,
       long now) {
     long generation = metadata.copies().generation();
     Map<Fingerprint, CopyName> surplus = listEarlierThan(generation);
@@ -89,6 +96,10 @@ public final class CopySweeper {
         metadata.currentSnapshot(),
         file -> folder.copyAt(file.path()).ifPresent(name -> surplus.remove(name.fingerprint())));
     Map<Fingerprint, OptionalLong> named = namedByOlderSnapshots(metadata, surplus.keySet(), walk);
+    if (!surplus.isEmpty()) {
+      // A later commit may have taken a copy back, and cleaned away the snapshot that named it.
+      requireNewest.run();
+    }
     // Neither another writer's manifests nor a catalog's older metadata are read: they may name
     // any.
     boolean mayBeNamed =
