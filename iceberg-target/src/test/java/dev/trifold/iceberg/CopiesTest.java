@@ -14,6 +14,7 @@ import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.Copied;
 import dev.trifold.sync.Progress;
@@ -177,6 +178,20 @@ class CopiesTest extends IcebergFixture {
 
     assertThat(trySync(true).copied().files()).isEqualTo(1);
     assertThat(listed()).hasSize(2).doesNotContain(damaged);
+  }
+
+  @Test
+  void aFullSyncMakesACopyAgainThatVanishesWhileItIsCompared() {
+    source.add(oslo);
+    sync();
+    List<Location> first = copies();
+    // The target still finds the copy's size, and the comparison no longer finds the copy.
+    source.findCopiesIn(new MemoryStorage(storeClock));
+
+    SyncResult result = trySync(true);
+    assertThat(result.error()).isEmpty();
+    assertThat(result.copied().files()).isEqualTo(1);
+    assertThat(listed()).hasSize(1).isNotEqualTo(first);
   }
 
   @Test

@@ -82,13 +82,6 @@ class SimulationIT {
         .hasSize(2);
   }
 
-  /** As rare: a full sync compares a copy that another syncer has just cleaned away. */
-  @Test
-  void aCopyThatVanishesWhileItIsComparedFailsNoSync() {
-    assertThat(run(4473, Subject.ICEBERG_OF_COPIES, UnaryOperator.identity()))
-        .anyMatch(event -> event.toString().matches(".*PAUSE at READ \\[\\p{XDigit}{32}-.*"));
-  }
-
   @ParameterizedTest
   @EnumSource(names = {"ICEBERG", "HUDI", "HUDI_MIRROR"})
   void failsWhenPutIfAbsentIsBroken(Subject subject) {
