@@ -55,13 +55,14 @@ public final class TestTable {
   private final boolean partitioned;
   private final Map<String, ObjectNode> live = new LinkedHashMap<>();
   private final Map<String, RoaringBitmap> deleted = new HashMap<>();
-  private final String id = UUID.randomUUID().toString();
+  private final String id;
   private ObjectNode protocol = protocol(1, 2);
   private ObjectNode metadata;
   private long version = -1;
   private int fileCount;
 
-  private TestTable(Storage storage, Location location, boolean partitioned) {
+  private TestTable(Storage storage, Location location, boolean partitioned, UUID id) {
+    this.id = id.toString();
     this.storage = storage;
     this.location = location;
     this.partitioned = partitioned;
@@ -71,12 +72,17 @@ public final class TestTable {
 
   /** Writes version 0, with no files. */
   public static TestTable create(Storage storage, Location location) {
-    return new TestTable(storage, location, false);
+    return withId(storage, location, false, UUID.randomUUID());
   }
 
   /** Like {@link #create}, partitioned by city. Files go to three cities in turn. */
   public static TestTable createPartitioned(Storage storage, Location location) {
-    return new TestTable(storage, location, true);
+    return withId(storage, location, true, UUID.randomUUID());
+  }
+
+  /** For a run that must repeat exactly: the id is part of every data file's name. */
+  public static TestTable withId(Storage storage, Location location, boolean partitioned, UUID id) {
+    return new TestTable(storage, location, partitioned, id);
   }
 
   public Location location() {

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Writes a Delta table, and keeps its own record of each version for targets to be judged by. */
@@ -32,13 +33,14 @@ final class DeltaWriter {
   private int cleanUps;
 
   DeltaWriter(Storage storage, Location location, Random random) {
+    this(storage, location, random, UUID.randomUUID());
+  }
+
+  DeltaWriter(Storage storage, Location location, Random random, UUID tableId) {
     this.storage = storage;
     this.random = random;
     boolean partitioned = random.nextBoolean();
-    table =
-        partitioned
-            ? TestTable.createPartitioned(storage, location)
-            : TestTable.create(storage, location);
+    table = TestTable.withId(storage, location, partitioned, tableId);
     firstColumns = partitioned ? List.of("id", "city") : List.of("id");
     record();
   }

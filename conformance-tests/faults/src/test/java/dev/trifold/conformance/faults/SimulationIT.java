@@ -97,8 +97,8 @@ class SimulationIT {
   @ParameterizedTest
   @EnumSource
   void aSeedAlwaysGivesTheSameRun(Subject subject) {
-    for (long seed = 0; seed < 3; seed++) {
-      assertThat(actionsOf(seed, subject)).isEqualTo(actionsOf(seed, subject));
+    for (long seed = 0; seed < 5; seed++) {
+      assertThat(stepsOf(seed, subject)).as("seed %d", seed).isEqualTo(stepsOf(seed, subject));
     }
   }
 
@@ -106,10 +106,24 @@ class SimulationIT {
     return new Simulation(seed, subject, store, threads).run();
   }
 
-  private List<String> actionsOf(long seed, Subject subject) {
-    return run(seed, subject, UnaryOperator.identity()).stream()
-        .map(event -> event.actor() + event.action())
-        .toList();
+  /**
+   * Reads count too, since each draws a fault. So do the names of Delta's files, since they decide
+   * which part of a mirror's index is read.
+   */
+  private List<String> stepsOf(long seed, Subject subject) {
+    List<String> steps = new ArrayList<>();
+    var recorder =
+        new InterceptedStorage.Interceptor() {
+          @Override
+          public <T> T around(Call call, Collection<Location> locations, Supplier<T> proceed) {
+            steps.add(call + " of " + locations.size());
+            return proceed.get();
+          }
+        };
+    for (Event event : run(seed, subject, storage -> new InterceptedStorage(storage, recorder))) {
+      steps.add(event.actor().equals("writer") ? event.toString() : event.actor() + event.action());
+    }
+    return steps;
   }
 
   /** A sync that merely fails does not count. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.function.Supplier;
 
 /** What the actors of one simulation share: storage, time, chance, and the record of events. */
@@ -42,7 +43,8 @@ final class World {
     this.scenario = Scenario.draw(random);
     this.subject = subject;
     this.format = subject.format;
-    this.writer = new DeltaWriter(storage, Location.parse("s3://lake/trips"), random);
+    this.writer =
+        new DeltaWriter(storage, Location.parse("s3://lake/trips"), random, new UUID(0, seed));
     this.readers = new Readers(storage, writer, format);
     this.thresholds = seed % 3 == 1 ? SmallThresholds.ALL : Thresholds.DEFAULT;
     if (seed % 3 == 1) {
