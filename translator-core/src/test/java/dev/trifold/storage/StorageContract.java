@@ -17,6 +17,9 @@ import org.junit.jupiter.api.Test;
 
 /** What every {@link Storage} promises. */
 public abstract class StorageContract {
+  /** A store that checks first and writes later gets through a few races by luck. */
+  private static final int RACES = Integer.getInteger("storage.races", 50);
+
   protected abstract Storage storage();
 
   /** A folder that is empty when each test starts. */
@@ -115,7 +118,7 @@ public abstract class StorageContract {
   void letsExactlyOneRacingCreateWin() {
     ExecutorService threads = Executors.newFixedThreadPool(6);
     try {
-      for (int round = 0; round < 10; round++) {
+      for (int round = 0; round < RACES; round++) {
         Location file = root().resolve("race" + round);
         List<Boolean> won =
             new ParallelCalls(threads, 6)
@@ -137,7 +140,11 @@ public abstract class StorageContract {
     assertThat(storage().replaceIfUnchanged(seen, bytes("22"))).isTrue();
     assertThat(storage().replaceIfUnchanged(seen, bytes("333"))).isFalse();
     assertThat(storage().read(file)).isEqualTo(bytes("22"));
+  }
 
+  @Test
+  protected void replacesNothingThatWasDeleted() {
+    Location file = put("hint", "1");
     StoredFile deleted = storage().stat(file).orElseThrow();
     storage().delete(List.of(file));
     assertThat(storage().replaceIfUnchanged(deleted, bytes("4444"))).isFalse();
@@ -148,14 +155,16 @@ public abstract class StorageContract {
   void letsAtMostOneRacingReplaceWin() {
     ExecutorService threads = Executors.newFixedThreadPool(4);
     try {
-      for (int round = 0; round < 3; round++) {
+      for (int round = 0; round < RACES; round++) {
         StoredFile seen = storage().stat(put("hint" + round, "old")).orElseThrow();
         List<Boolean> won =
             new ParallelCalls(threads, 4)
                 .map(
                     List.of(0, 1, 2, 3),
                     racer -> storage().replaceIfUnchanged(seen, bytes("racer " + racer)));
-        assertThat(won.indexOf(true)).isEqualTo(won.lastIndexOf(true));
+        assertThat(won.stream().filter(Boolean::booleanValue))
+            .as("the winners of round %d, in %s", round, won)
+            .hasSizeLessThanOrEqualTo(1);
         assertThat(storage().read(seen.location()))
             .isEqualTo(bytes(won.contains(true) ? "racer " + won.indexOf(true) : "old"));
       }

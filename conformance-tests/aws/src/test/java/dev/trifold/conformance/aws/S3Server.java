@@ -39,7 +39,7 @@ public final class S3Server implements AutoCloseable {
     }
     proxy =
         S3Proxy.builder()
-            .blobStore(BlobStores.create("transient", new Properties()))
+            .blobStore(new AtomicIfMatch(BlobStores.create("transient", new Properties())))
             .endpoint(URI.create("http://127.0.0.1:0"))
             .awsAuthentication(AuthenticationType.AWS_V2_OR_V4, KEY, KEY)
             .ignoreUnknownHeaders(true)
