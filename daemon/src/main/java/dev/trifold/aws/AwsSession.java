@@ -14,7 +14,6 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
-import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.SdkHttpClient;
@@ -24,8 +23,6 @@ import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
-import software.amazon.awssdk.retries.api.BackoffStrategy;
-import software.amazon.awssdk.retries.api.RetryStrategy;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
@@ -106,7 +103,10 @@ public final class AwsSession implements AutoCloseable {
             .region(region)
             .credentialsProvider(credentials)
             .httpClient(http)
-            .overrideConfiguration(configuration -> configuration.retryStrategy(backoff(attempts)))
+            .overrideConfiguration(
+                builder.overrideConfiguration().toBuilder()
+                    .retryStrategy(new Retries(attempts))
+                    .build())
             .build());
   }
 
@@ -144,17 +144,6 @@ public final class AwsSession implements AutoCloseable {
           "No AWS credentials were found, or the sign-in that gives them has ended.",
           "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, or run aws sso login.");
     }
-  }
-
-  private static RetryStrategy backoff(int attempts) {
-    return AwsRetryStrategy.standardRetryStrategy().toBuilder()
-        .maxAttempts(attempts)
-        .backoffStrategy(
-            BackoffStrategy.exponentialDelay(Duration.ofMillis(50), Duration.ofSeconds(5)))
-        .throttlingBackoffStrategy(
-            BackoffStrategy.exponentialDelayHalfJitter(
-                Duration.ofMillis(250), Duration.ofSeconds(10)))
-        .build();
   }
 
   private static Optional<String> variable(String name) {

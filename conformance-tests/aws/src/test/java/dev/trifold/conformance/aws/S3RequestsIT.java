@@ -112,6 +112,36 @@ class S3RequestsIT extends RelayedStore {
     assertThat(stores.read(file)).isEqualTo(bytes("a"));
   }
 
+  /** Left alone, the SDK's quota is spent after 35 such repeats. */
+  @Test
+  void triesAgainHoweverManyRepeatsEndedInAMissingFile() {
+    for (int poll = 0; poll < 50; poll++) {
+      relay.intercept(1, "GET", (request, onward) -> Reply.error(500, "InternalError", ""));
+
+      assertThat(errorOf(() -> stores.read(file)).kind())
+          .as("poll " + poll)
+          .isEqualTo(Kind.NOT_FOUND);
+    }
+  }
+
+  @Test
+  void failsFastInAnOutageUntilPollsAreAnswered() {
+    relay.intercept((request, onward) -> Reply.error(500, "InternalError", ""));
+    for (int poll = 0; poll < 8; poll++) {
+      errorOf(() -> stores.read(file));
+    }
+    requests();
+    assertThat(errorOf(() -> stores.read(file)).kind()).isEqualTo(Kind.TRANSIENT);
+    assertThat(requests()).hasSize(1);
+
+    relay.intercept((request, onward) -> onward.send(request));
+    for (int poll = 0; poll < 20; poll++) {
+      errorOf(() -> stores.read(file));
+    }
+    relay.intercept(1, "GET", (request, onward) -> Reply.error(500, "InternalError", ""));
+    assertThat(errorOf(() -> stores.read(file)).kind()).isEqualTo(Kind.NOT_FOUND);
+  }
+
   @Test
   void resumesAStreamWhereItBroke() throws IOException {
     byte[] content = noise(100_000);
