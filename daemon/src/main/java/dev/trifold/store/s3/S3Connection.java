@@ -149,6 +149,7 @@ final class S3Connection implements AutoCloseable {
         .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
         .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
         .addPlugin(LegacyMd5Plugin.create())
+        .overrideConfiguration(client -> client.addExecutionInterceptor(new MinioHangUps()))
         .serviceConfiguration(configuration -> configuration.chunkedEncodingEnabled(false));
   }
 }
