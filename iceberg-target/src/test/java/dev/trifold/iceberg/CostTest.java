@@ -167,11 +167,15 @@ class CostTest extends IcebergFixture {
     sync();
     List<String> kinds = kindsOfCalls();
     assertThat(kinds).containsOnlyOnce("READ json", "READ index");
-    assertThat(kinds).filteredOn("CREATE json"::equals).as("one for each 100 commits").hasSize(3);
-    assertThat(kinds).filteredOn("REPLACE hint"::equals).hasSize(3);
+    assertThat(kinds).filteredOn("CREATE json"::equals).hasSize(1);
+    assertThat(kinds).filteredOn("REPLACE hint"::equals).hasSize(1);
+    assertThat(kinds)
+        .filteredOn("WRITE list"::equals)
+        .as("those of the 100 kept snapshots, of the one before them, and of the first")
+        .hasSize(102);
     assertThat(kinds)
         .filteredOn("READ manifest"::equals)
-        .as("only those of an earlier hundred")
+        .as("only those from before the backlog")
         .hasSizeLessThan(30);
     var io = iceberg().io();
     assertThat(iceberg().snapshots())
@@ -181,7 +185,7 @@ class CostTest extends IcebergFixture {
               assertThat(snapshot.operation()).isEqualTo("append");
               assertThat(snapshot.allManifests(io)).isNotEmpty();
             });
-    assertThat(((BaseTable) iceberg()).operations().current().previousFiles()).hasSize(3);
+    assertThat(((BaseTable) iceberg()).operations().current().previousFiles()).hasSize(1);
     assertThat(iceberg().currentSnapshot().allManifests(iceberg().io())).hasSizeLessThan(40 + 21);
   }
 

@@ -65,7 +65,7 @@ class ReadersInFlightTest extends IcebergFixture {
   void aBacklogIsCleanedUpAsItGoes() {
     source.add(oslo);
     sync();
-    IntStream.range(0, 350).forEach(i -> source.add());
+    IntStream.range(0, 3500).forEach(i -> source.add());
     var most = new AtomicInteger();
     Progress watch =
         (done, all, files) -> most.accumulateAndGet(memory.list(metadata, "").size(), Math::max);
@@ -74,6 +74,7 @@ class ReadersInFlightTest extends IcebergFixture {
         .run(new SyncOptions(false, OptionalLong.empty(), false, false, watch));
 
     assertThat(most.get()).as("the kept lists, and the next hundred").isBetween(200, 215);
+    assertThat(newestFile().name()).as("one for each 1,000 commits").isEqualTo("v5.metadata.json");
   }
 
   @Test

@@ -1,26 +1,34 @@
 package dev.trifold.iceberg.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.manifest.SnapshotManifests;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.storage.Location;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The snapshots of a backlog that one metadata file will add together. Their files upload side by
- * side, and the next snapshot reads them from memory.
+ * side, and the next snapshot reads them from memory. Their manifest lists wait for the end, since
+ * a snapshot that expires before then needs none.
  */
 public final class HeldSnapshots {
-  private static final int MAX_SNAPSHOTS_IN_A_COMMIT = 100;
+  private static final int MAX_SNAPSHOTS_IN_A_COMMIT = 1000;
   private static final long MAX_BYTES = 16 << 20;
 
   private final IcebergFolder folder;
   private final Map<Location, byte[]> content = new ConcurrentHashMap<>();
   private final Deque<StagedFiles> uploading = new ArrayDeque<>();
+  private final Map<Long, ListFile> waitingLists = new LinkedHashMap<>();
+  private final StagedFiles sentLists;
   private int count;
   private long bytes;
   private Optional<Newest> newest = Optional.empty();
@@ -28,8 +36,20 @@ public final class HeldSnapshots {
   /** The metadata with all of them, and the last one's manifests. */
   public record Newest(MetadataJson metadata, SnapshotManifests manifests) {}
 
+  /** A snapshot's encoded manifest list. */
+  static final class ListFile {
+    final Location location;
+    final byte[] content;
+
+    ListFile(Location location, byte[] content) {
+      this.location = location;
+      this.content = content;
+    }
+  }
+
   public HeldSnapshots(IcebergFolder folder) {
     this.folder = folder.withUnsent(content);
+    this.sentLists = new StagedFiles(folder);
   }
 
   /** The folder as the next snapshot must read it. */
@@ -57,12 +77,34 @@ public final class HeldSnapshots {
     return true;
   }
 
+  /** Takes over the list of a snapshot that was adopted. */
+  void keepList(long snapshotId, ListFile list) {
+    waitingLists.put(snapshotId, list);
+    content.put(list.location, list.content);
+    bytes += list.content.length;
+  }
+
   public void advanceTo(Newest next) {
     newest = Optional.of(next);
+    Set<Long> expired = new HashSet<>(waitingLists.keySet());
+    next.metadata().snapshots().forEach(kept -> expired.remove(kept.id()));
+    for (long snapshotId : expired) {
+      ListFile list = requireNonNull(waitingLists.remove(snapshotId));
+      content.remove(list.location);
+      bytes -= list.content.length;
+    }
+  }
+
+  /** Starts to write the lists of the snapshots that are still kept. */
+  void sendLists() {
+    waitingLists.values().forEach(list -> sentLists.start(list.location, list.content));
+    waitingLists.clear();
   }
 
   /** Throws unless every file is written. */
   public void await() {
+    sendLists();
+    sentLists.await();
     while (!uploading.isEmpty()) {
       awaitOldest();
     }

@@ -68,6 +68,7 @@ public final class IcebergWrite implements Write {
   private final Map<String, String> defaults = new HashMap<>();
   private final Set<String> warnings;
   private Optional<Finished> finished = Optional.empty();
+  private Optional<HeldSnapshots.ListFile> unsentList = Optional.empty();
   private boolean mayBeCommitted;
 
   public IcebergWrite(
@@ -146,7 +147,12 @@ public final class IcebergWrite implements Write {
       SnapshotManifests next =
           guard.run(() -> manifests.finish(parentFiles.withoutDropped(manifests, summary)));
       Location list = folder.metadata().resolve(plan.attempt().name(ManifestList.SUFFIX));
-      staged.start(list, ManifestList.encode(next, plan.header()));
+      unsentList =
+          Optional.of(new HeldSnapshots.ListFile(list, ManifestList.encode(next, plan.header())));
+      if (earlier.newest().isEmpty()) {
+        // Most commits come alone, and their list uploads while their footers are checked.
+        sendList();
+      }
       finished = Optional.of(new Finished(snapshot(list), next, defaults));
     }
   }
@@ -155,14 +161,18 @@ public final class IcebergWrite implements Write {
   @Override
   public Optional<Committed> holdBack() {
     upload();
-    return copies.isEmpty() && earlier.adopt(staged)
-        ? Optional.of(handOver(true))
-        : Optional.empty();
+    if (copies.isPresent() || !earlier.adopt(staged)) {
+      return Optional.empty();
+    }
+    unsentList.ifPresent(list -> earlier.keepList(plan.attempt().snapshotId(), list));
+    return Optional.of(handOver(true));
   }
 
   @Override
   public Committed commit() {
     upload();
+    sendList();
+    earlier.sendLists();
     staged.await();
     return handOver(false);
   }
@@ -172,6 +182,11 @@ public final class IcebergWrite implements Write {
     if (!mayBeCommitted) {
       staged.discard(plan.base().version() == 0);
     }
+  }
+
+  private void sendList() {
+    unsentList.ifPresent(list -> staged.start(list.location, list.content));
+    unsentList = Optional.empty();
   }
 
   private Committed handOver(boolean holdsBack) {
