@@ -44,7 +44,7 @@ class InterruptionIT {
     RESTORE(table -> synced(synced(table.then("1a")).then("2b")).then("1a")),
     COMPACTION(table -> synced(synced(synced(table.then("1a")).churn(5)).churn(4)).churn(1)),
     /** Skips a version, and writes more commits than one run of intents covers. */
-    BACKLOG(table -> synced(table.keeping(11).holdingBack().churn(1)).churn(12)),
+    BACKLOG(table -> synced(table.keeping(26).holdingBack().churn(1)).churn(27)),
     /** Goes on with a draft. */
     INSTALMENT(table -> withADraft(table).then(twoLogsAnd("1v4"))),
     /** Completes a draft. */

@@ -137,7 +137,7 @@ class StorageCallsTest {
         .containsEntry("WRITE log", 1L)
         .containsEntry("CREATE replacecommit", 30L)
         .containsEntry("CREATE intent", 30L)
-        .containsEntry("LIST .hoodie", 2L + 3);
+        .containsEntry("LIST .hoodie", 2L + 2);
     assertThat(table.checkedVersion()).isEqualTo(300);
   }
 

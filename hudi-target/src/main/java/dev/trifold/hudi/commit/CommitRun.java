@@ -19,7 +19,7 @@ final class CommitRun {
   /**
    * Intents and their check cost two round trips for each run, and a crash leaves a run's behind.
    */
-  static final int MAX_COMMITS = 10;
+  static final int MAX_COMMITS = 25;
 
   private final HudiFolder hoodie;
   private final List<Step.Commit> commits;
