@@ -2,25 +2,19 @@ package dev.trifold.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trifold.error.ErrorCode;
-import dev.trifold.error.TrifoldException;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetRef;
 import dev.trifold.spi.TargetSettings;
-import dev.trifold.storage.InterceptedStorage;
+import dev.trifold.storage.DeniedWrite;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
-import dev.trifold.storage.Storage;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.TargetSync;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.junit.jupiter.api.BeforeEach;
@@ -45,12 +39,12 @@ class BacklogTest extends IcebergFixture {
     memory
         .list(metadata, "")
         .forEach(file -> before.put(file.location(), memory.read(file.location())));
-    var left = new AtomicInteger(-1);
-    var context = new SyncContext(failingWhenNoneIs(left), ParallelCalls.NONE, clock);
-    for (int failed = 0; left.get() < 0; failed++) {
+    var denied = new DeniedWrite(memory);
+    var context = new SyncContext(denied.storage(), ParallelCalls.NONE, clock);
+    for (int failed = 0; !denied.isPending(); failed++) {
       memory.deleteTree(table);
       before.forEach(memory::write);
-      left.set(failed);
+      denied.comesAfter(failed);
 
       new TargetSync(
               source, TargetRef.in(table, new IcebergProvider(), settings, context), List.of())
@@ -83,20 +77,5 @@ class BacklogTest extends IcebergFixture {
       versions.add(version);
     }
     return versions;
-  }
-
-  private Storage failingWhenNoneIs(AtomicInteger left) {
-    return new InterceptedStorage(
-        memory,
-        new InterceptedStorage.Interceptor() {
-          @Override
-          public <T> T around(
-              InterceptedStorage.Call call, Collection<Location> files, Supplier<T> proceed) {
-            if (call.mutates() && left.getAndDecrement() == 0) {
-              throw TrifoldException.failed(ErrorCode.ACCESS_DENIED, "Denied.", "");
-            }
-            return proceed.get();
-          }
-        });
   }
 }

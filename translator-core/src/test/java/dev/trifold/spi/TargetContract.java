@@ -3,7 +3,6 @@ package dev.trifold.spi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
@@ -16,7 +15,7 @@ import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Update;
 import dev.trifold.storage.CallLog;
-import dev.trifold.storage.InterceptedStorage;
+import dev.trifold.storage.DeniedWrite;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.ParallelCalls;
@@ -31,7 +30,6 @@ import dev.trifold.sync.TargetSync;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +38,6 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.PrimitiveIterator;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -262,25 +258,12 @@ public abstract class TargetContract {
         filesIn(table).stream()
             .collect(Collectors.toMap(StoredFile::location, file -> memory.read(file.location())));
     source.add(lima).remove(oslo).add(pune).remove(lima);
-    var left = new AtomicInteger(-1);
-    Storage failing =
-        new InterceptedStorage(
-            memory,
-            new InterceptedStorage.Interceptor() {
-              @Override
-              public <T> T around(
-                  InterceptedStorage.Call call, Collection<Location> files, Supplier<T> proceed) {
-                if (call.mutates() && left.getAndDecrement() == 0) {
-                  throw TrifoldException.failed(ErrorCode.ACCESS_DENIED, "Denied.", "");
-                }
-                return proceed.get();
-              }
-            });
-    for (int failed = 0; left.get() < 0; failed++) {
+    var denied = new DeniedWrite(memory);
+    for (int failed = 0; !denied.isPending(); failed++) {
       memory.deleteTree(table);
       before.forEach(memory::write);
-      left.set(failed);
-      SyncResult result = sync(target(failing), SyncOptions.DEFAULT);
+      denied.comesAfter(failed);
+      SyncResult result = sync(target(denied.storage()), SyncOptions.DEFAULT);
       long shown = admin().readBack().position().version();
       assertThat(result.version().orElseThrow())
           .as("with write %d failed", failed)

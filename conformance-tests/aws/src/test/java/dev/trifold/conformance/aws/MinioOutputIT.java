@@ -162,11 +162,6 @@ class MinioOutputIT {
   }
 
   private static S3Client client(AwsCredentials credentials) {
-    return S3Client.builder()
-        .endpointOverride(URI.create(minio.endpoint()))
-        .forcePathStyle(true)
-        .region(Region.US_EAST_1)
-        .credentialsProvider(() -> credentials)
-        .build();
+    return PlainS3.client(minio.endpoint(), credentials);
   }
 }

@@ -6,7 +6,6 @@ import dev.trifold.storage.Storage;
 import dev.trifold.storage.StorageContract;
 import dev.trifold.store.s3.S3Storage;
 import dev.trifold.testing.Minio;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
@@ -17,7 +16,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The contract on a server that decides races with no help from {@link AtomicIfMatch}. */
@@ -39,13 +37,8 @@ class MinioStorageIT extends StorageContract {
     Logging.configure(false, false, false);
     minio = new Minio(folder);
     try (S3Client client =
-        S3Client.builder()
-            .endpointOverride(URI.create(minio.endpoint()))
-            .forcePathStyle(true)
-            .region(Region.US_EAST_1)
-            .credentialsProvider(
-                () -> AwsBasicCredentials.create(Minio.ROOT_KEY, Minio.ROOT_SECRET))
-            .build()) {
+        PlainS3.client(
+            minio.endpoint(), AwsBasicCredentials.create(Minio.ROOT_KEY, Minio.ROOT_SECRET))) {
       client.createBucket(bucket -> bucket.bucket("lake"));
     }
     // These come before the keys in the environment, which are too short for MinIO.

@@ -10,7 +10,6 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.testing.Launcher;
 import dev.trifold.testing.Minio;
-import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -37,7 +36,6 @@ import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
@@ -199,11 +197,6 @@ class MinioVendingIT {
   }
 
   private static S3Client client(AwsCredentials credentials) {
-    return S3Client.builder()
-        .endpointOverride(URI.create(minio.endpoint()))
-        .forcePathStyle(true)
-        .region(Region.US_EAST_1)
-        .credentialsProvider(() -> credentials)
-        .build();
+    return PlainS3.client(minio.endpoint(), credentials);
   }
 }

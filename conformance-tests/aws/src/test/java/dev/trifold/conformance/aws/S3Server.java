@@ -21,7 +21,6 @@ import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** S3Proxy on loopback, with its objects in memory. Its key and its secret are both "test". */
@@ -50,13 +49,7 @@ public final class S3Server implements AutoCloseable {
     } catch (Exception e) {
       throw new IllegalStateException("S3Proxy did not start", e);
     }
-    client =
-        S3Client.builder()
-            .endpointOverride(URI.create(endpoint()))
-            .forcePathStyle(true)
-            .region(Region.US_EAST_1)
-            .credentialsProvider(() -> AwsBasicCredentials.create(KEY, KEY))
-            .build();
+    client = PlainS3.client(endpoint(), AwsBasicCredentials.create(KEY, KEY));
   }
 
   /**
