@@ -46,6 +46,7 @@ public enum ErrorCode {
   COLUMN_NAME_CASE,
   LEGACY_LIST,
   UNSIGNED_INTEGER,
+  PARQUET_FORM,
 
   // Hudi
   HUDI_COLUMN_MAPPING,

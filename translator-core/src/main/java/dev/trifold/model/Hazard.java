@@ -40,6 +40,10 @@ public record Hazard(
     UNSIGNED_INTEGER,
     /** The file has another kind of number or time than the column, or another decimal scale. */
     OTHER_TYPE,
+    /** The column has a physical form that is not among those that all readers get right. */
+    UNLISTED_FORM,
+    /** Even the readers that share the source's Parquet reader get the column's form wrong. */
+    MISREAD_FORM,
     /** A variant is shredded into typed columns. */
     SHREDDED_VARIANT,
     /** The file spells the column's name in another letter case. */

@@ -119,15 +119,7 @@ final class FooterHazards {
     if (values.hasNewerEncoding()) {
       report(Kind.NEWER_ENCODING, column);
     }
-    if (values.isUnsigned()) {
-      report(Kind.UNSIGNED_INTEGER, column);
-    } else if (values.hasOtherUnitThanMicros()) {
-      report(values.hasNanos() ? Kind.NANOSECONDS : Kind.MILLISECONDS, column);
-    } else if (!values.holds(field.type())) {
-      report(Kind.OTHER_TYPE, column);
-    } else if (values.isNarrowerFloat(field.type())) {
-      report(Kind.NARROWER_FLOAT, column);
-    }
+    StoredForms.hazardsOf(values, field.type()).forEach(kind -> report(kind, column));
   }
 
   private void report(Kind kind, String column) {

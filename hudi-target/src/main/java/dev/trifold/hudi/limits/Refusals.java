@@ -62,6 +62,16 @@ public final class Refusals {
               + ", because its timestamps are in nanoseconds.",
           Remedies.rewriteInDeltaRs() + " Or sync with --to hudi-mirror.");
     }
+    if (hazard.kind() == Hazard.Kind.MISREAD_FORM) {
+      throw TrifoldException.unsupported(
+          ErrorCode.PARQUET_FORM,
+          "Spark's Hudi reader would misread column "
+              + hazard.column()
+              + " in "
+              + hazard.file().display()
+              + ", because the file stores it in a form of Parquet that is unusual for its type.",
+          Remedies.rewriteInSpark("") + " Or sync with --to hudi-mirror.");
+    }
     // The other kinds are fine, since Spark reads Hudi's files with the reader it uses for Delta's.
     if (hazard.kind() == Hazard.Kind.FOUND_ONLY_BY_ID
         || hazard.kind() == Hazard.Kind.FOREIGN_FIELD_IDS) {

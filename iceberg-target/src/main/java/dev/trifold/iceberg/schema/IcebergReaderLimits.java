@@ -140,6 +140,12 @@ public final class IcebergReaderLimits {
               hazard,
               "the file stores it as another type",
               Remedies.rewrite(""));
+      case UNLISTED_FORM, MISREAD_FORM ->
+          throw misread(
+              ErrorCode.PARQUET_FORM,
+              hazard,
+              "the file stores it in a form of Parquet that is unusual for its type",
+              Remedies.rewriteInSpark(""));
       case MISSING_INNER_IDS,
           NARROWER_FLOAT,
           SHREDDED_VARIANT,
@@ -159,7 +165,9 @@ public final class IcebergReaderLimits {
           LEGACY_LIST,
           UNSIGNED_INTEGER,
           OTHER_TYPE,
-          MISSING_INNER_IDS,
+ UNLISTED_FORM,
+ MISREAD_FORM,
+ MISSING_INNER_IDS,
           NARROWER_FLOAT ->
           true;
       case WRITERS_FIELD_IDS -> ids.firstOtherId(hazard.fieldIds()).isPresent();
