@@ -12,6 +12,7 @@ import dev.trifold.translate.TableJob;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,11 +28,7 @@ final class CheckCommand extends LakeCommand {
 
   @Mixin private TargetsOption targets = new TargetsOption();
 
-  @Option(
-      names = "--footers",
-      description =
-          "Open every file's footer, and not only a sample, and count any table's copies exactly.")
-  private boolean footers;
+  @Mixin private FootersOption footers = new FootersOption();
 
   @Option(names = "--json", description = "Print one JSON object a line for each table and target.")
   private boolean json;
@@ -40,6 +37,7 @@ final class CheckCommand extends LakeCommand {
 
   private final CheckReport report = new CheckReport();
   private final CopyReport copies = new CopyReport();
+  private final ReaderReport readers = new ReaderReport();
 
   CheckCommand(Plugins plugins) {
     super(plugins);
@@ -47,7 +45,7 @@ final class CheckCommand extends LakeCommand {
 
   @Override
   Set<String> flagsBesideConfig() {
-    return Set.of("--to", "--footers", "--json");
+    return Set.of("--to", "--footers", "--no-footers", "--json");
   }
 
   @Override
@@ -57,6 +55,7 @@ final class CheckCommand extends LakeCommand {
 
   @Override
   public Integer call() {
+    footers.requireOne();
     TargetSettings settings = written.settings();
     ProgressBar bar = ProgressBar.onStandardError(spec(), json);
     try (Clients clients = Clients.forCommand(plugins)) {
@@ -66,7 +65,9 @@ final class CheckCommand extends LakeCommand {
           findings -> bar.around(() -> record(findings)));
     }
     if (!json) {
-      report.lines(copies.lines()).forEach(output()::line);
+      report
+          .lines(Stream.concat(readers.lines().stream(), copies.lines().stream()).toList())
+          .forEach(output()::line);
     }
     return output().exitStatus();
   }
@@ -83,9 +84,10 @@ final class CheckCommand extends LakeCommand {
                         true,
                         OptionalLong.empty(),
                         true,
-                        footers,
+                        footers.opensAll(table.spec()),
                         bar.of(job.table(), target.name())));
-    return new Findings(job.table(), results, CopyEstimate.of(job, chosen, footers, bar));
+    return new Findings(
+        job.table(), results, CopyEstimate.of(job, chosen, footers.wasAskedForAll(), bar));
   }
 
   private void record(Findings findings) {
@@ -107,9 +109,11 @@ final class CheckCommand extends LakeCommand {
                   .error(result.error())
                   .texts("warnings", result.warnings())
                   .copies(estimates)
+                  .readers(ReaderVerdict.of(result))
                   .toString());
     } else {
       report.add(result);
+      readers.add(result);
     }
   }
 }

@@ -51,8 +51,8 @@ final class CheckReport {
     }
   }
 
-  /** The lines about copies stand between the causes and the totals. */
-  List<String> lines(List<String> copies) {
+  /** The details stand between the causes and the totals. */
+  List<String> lines(List<String> details) {
     List<String> lines = new ArrayList<>();
     for (Group group :
         Stream.concat(errors.values().stream(), warnings.values().stream()).toList()) {
@@ -64,7 +64,7 @@ final class CheckReport {
       group.tables().forEach(table -> lines.add("    " + Output.nameOf(table)));
       lines.add("");
     }
-    lines.addAll(copies);
+    lines.addAll(details);
     byTarget.remove(LakeCommand.SEARCH);
     byTarget.forEach(
         (target, tally) ->

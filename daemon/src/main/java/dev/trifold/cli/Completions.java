@@ -1,6 +1,7 @@
 package dev.trifold.cli;
 
 import dev.trifold.plugins.Plugins;
+import dev.trifold.readers.Reader;
 import dev.trifold.spi.Rewrite;
 import java.util.Iterator;
 import java.util.stream.Stream;
@@ -20,6 +21,14 @@ final class Completions {
     @Override
     public Iterator<String> iterator() {
       return Stream.of(Rewrite.values()).map(Rewrite::label).iterator();
+    }
+  }
+
+  /** Of {@code --readers}. */
+  static final class OfReaders implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(Reader.values()).map(Reader::label).iterator();
     }
   }
 }

@@ -1,8 +1,10 @@
 package dev.trifold.cli;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.readers.Reader;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.Location;
 import java.util.List;
@@ -71,6 +73,18 @@ final class JsonLine {
           .put("bytes", estimate.copied().bytes())
           .put("code", estimate.error().map(TrifoldException::code).orElse(null))
           .put("message", estimate.error().map(TrifoldException::getMessage).orElse(null));
+    }
+    return this;
+  }
+
+  JsonLine readers(List<ReaderVerdict> verdicts) {
+    ObjectNode all = fields.putObject("readers");
+    for (ReaderVerdict verdict : verdicts) {
+      ArrayNode causes =
+          all.putObject(verdict.reader().label())
+              .put("verdict", verdict.label())
+              .putArray("causes");
+      verdict.findings().forEach(finding -> causes.add(finding.sentence(Reader.DEFAULT)));
     }
     return this;
   }

@@ -12,8 +12,8 @@ import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;
 
 /**
- * Shows long work moving: as one line on a terminal, and elsewhere, for copies only, as a line now
- * and then. Safe for many threads.
+ * Shows long work moving: as one line on a terminal, and elsewhere as a line now and then. Safe for
+ * many threads.
  */
 final class ProgressBar {
   private static final long QUIET_NANOS = 700_000_000;
@@ -102,6 +102,10 @@ final class ProgressBar {
         draw(label, (double) done / inAll, () -> done + "/" + inAll + " commits");
       } else if (isTerminal && !copying) {
         draw(label, -1, () -> Text.count(files, "file"));
+      } else if (!isTerminal && !copying) {
+        printIfDue(
+            () ->
+                Text.count(files, "file") + (inAll > 1 ? ", commit " + done + " of " + inAll : ""));
       }
     }
 
@@ -112,9 +116,16 @@ final class ProgressBar {
       CopyProgress progress = pace.at(elapsed, bytesDone, bytesInAll);
       if (isTerminal) {
         draw(label, (double) bytesDone / Math.max(1, bytesInAll), progress::describe);
-      } else if (elapsed.compareTo(nextLine) >= 0) {
+      } else {
+        printIfDue(progress::describe);
+      }
+    }
+
+    private void printIfDue(Supplier<String> place) {
+      Duration elapsed = Duration.ofNanos(nanoTime.getAsLong() - start);
+      if (elapsed.compareTo(nextLine) >= 0) {
         nextLine = elapsed.plus(BETWEEN_LINES);
-        screen.println(Output.nameOf(table) + " (" + target + "): at " + progress.describe());
+        screen.println(Output.nameOf(table) + " (" + target + "): at " + place.get());
       }
     }
   }

@@ -83,6 +83,26 @@ final class ServeCommand extends TableCommand {
   private @Nullable String rewrite;
 
   @Option(
+      names = "--readers",
+      completionCandidates = Completions.OfReaders.class,
+      paramLabel = "<readers>",
+      description =
+          "Who must get right rows from Iceberg, of ${COMPLETION-CANDIDATES}; remembered. Default: spark,trino.")
+  private List<String> readers = new ArrayList<>();
+
+  @Option(
+      names = "--no-footers",
+      description = "Open a new file's footer only where the log lacks its row count.")
+  private boolean noFooters;
+
+  @Option(
+      names = "--audit",
+      paramLabel = "<time>",
+      description =
+          "How often to compare each target with its source. Default: 1h, and 24h on an object store.")
+  private @Nullable String audit;
+
+  @Option(
       names = "--keep-snapshots",
       paramLabel = "<count>",
       description = "How much history the targets keep.")
@@ -210,6 +230,9 @@ final class ServeCommand extends TableCommand {
     Map<String, List<String>> values = new HashMap<>();
     for (OptionSpec option : spec().commandLine().getParseResult().matchedOptions()) {
       values.put(option.longestName(), option.originalStringValues());
+    }
+    if (values.remove("--no-footers") != null) {
+      values.put("--footers", List.of("false"));
     }
     return new Flags(paths, values, flags().settings(), flags().databases());
   }

@@ -38,8 +38,7 @@ final class SyncCommand extends LakeCommand {
       description = "Rebuild from a snapshot. Repairs damage, and may drop history and tags.")
   private boolean full;
 
-  @Option(names = "--footers", description = "Open every new file's footer, and not only a sample.")
-  private boolean footers;
+  @Mixin private FootersOption footers = new FootersOption();
 
   @Option(names = "--dry-run", description = "Say what would happen, and write nothing.")
   private boolean dryRun;
@@ -78,7 +77,7 @@ final class SyncCommand extends LakeCommand {
 
   @Override
   Set<String> flagsBesideConfig() {
-    return Set.of("--full", "--footers", "--dry-run", "--json");
+    return Set.of("--full", "--footers", "--no-footers", "--dry-run", "--json");
   }
 
   @Override
@@ -92,6 +91,7 @@ final class SyncCommand extends LakeCommand {
       throw TrifoldException.usage(
           ErrorCode.BAD_OPTION, "--from-version is " + fromVersion + ".", "Choose 0 or more.");
     }
+    footers.requireOne();
     TargetSettings settings =
         written.settings(
             optional(keepSnapshots),
@@ -122,7 +122,11 @@ final class SyncCommand extends LakeCommand {
         table.spec().map(TableSpec::targets).orElse(named),
         target ->
             new SyncOptions(
-                full, from, rebuildRecreated, footers, bar.of(job.table(), target.name())));
+                full,
+                from,
+                rebuildRecreated,
+                footers.opensAll(table.spec()),
+                bar.of(job.table(), target.name())));
   }
 
   private void report(SyncResult result) {

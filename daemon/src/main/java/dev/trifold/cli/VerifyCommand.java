@@ -140,8 +140,7 @@ final class VerifyCommand extends LakeCommand {
                 + found
                 + (result.differenceCount() > result.differences().size() ? ". The first:" : ":"));
         result.differences().forEach(difference -> output.line("  " + difference));
-        output.line(
-            "  If the target's own metadata is at fault, trifold sync --full --footers rebuilds it.");
+        output.line("  If the target's own metadata is at fault, trifold sync --full rebuilds it.");
       }
     }
   }

@@ -3,14 +3,17 @@ package dev.trifold.config;
 import dev.trifold.catalog.NameTemplate;
 import dev.trifold.input.ConfigNode;
 import dev.trifold.input.Durations;
+import dev.trifold.input.ReadersInput;
 import dev.trifold.input.RewriteInput;
 import dev.trifold.plugins.Plugins;
+import dev.trifold.readers.Reader;
 import dev.trifold.settings.Setting;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.TargetProvider;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 
 /** A table's settings that belong to no store and no catalog. */
 final class TableKeys {
@@ -26,6 +29,9 @@ final class TableKeys {
   static final Setting<Integer> ICEBERG_VERSION =
       new Setting<>("iceberg_version", node -> node.integer(2, 3));
   static final Setting<Rewrite> REWRITE = new Setting<>("rewrite", RewriteInput::parse);
+  static final Setting<Set<Reader>> READERS = new Setting<>("readers", ReadersInput::parse);
+  static final Setting<Boolean> FOOTERS = new Setting<>("footers", ConfigNode::bool);
+  static final Setting<Duration> AUDIT = new Setting<>("audit", TableKeys::interval);
   static final Setting<Integer> KEEP_SNAPSHOTS =
       new Setting<>("keep_snapshots", node -> node.integer(1, 1_000_000));
   static final Setting<Boolean> REBUILD_RECREATED =
@@ -52,6 +58,9 @@ final class TableKeys {
         NAMESPACE,
         ICEBERG_VERSION,
         REWRITE,
+        READERS,
+        FOOTERS,
+        AUDIT,
         KEEP_SNAPSHOTS,
         REBUILD_RECREATED,
         UNPUBLISH_DROPPED,

@@ -92,7 +92,18 @@ public record TableSpec(Location location, List<TargetProvider> targets, Setting
                 .orElse(OptionalInt.empty()),
             settings.get(TableKeys.KEEP_SNAPSHOTS).map(OptionalInt::of).orElse(OptionalInt.empty()),
             settings.get(TableKeys.READER_GRACE).orElse(TargetSettings.DEFAULT_READER_GRACE))
-        .rewriting(settings.get(TableKeys.REWRITE));
+        .rewriting(settings.get(TableKeys.REWRITE))
+        .serving(settings.get(TableKeys.READERS));
+  }
+
+  /** Whether every new file's footer is opened. */
+  public boolean opensFooters() {
+    return settings.get(TableKeys.FOOTERS).orElse(true);
+  }
+
+  /** How often each target is compared with the source, if the user has said. */
+  public Optional<Duration> audit() {
+    return settings.get(TableKeys.AUDIT);
   }
 
   /** Past this lag, the REST catalog refuses the table. */

@@ -10,7 +10,6 @@ import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import dev.trifold.storage.StoredFile;
 import java.util.List;
 
 /**
@@ -87,11 +86,6 @@ final class OutputClaim implements FolderClaim {
   @Override
   public void release() {
     if (isTaken()) {
-      storage.delete(
-          storage.list(folder, "").stream()
-              .filter(entry -> !entry.isFolder() && !entry.name().equals(NAME))
-              .map(StoredFile::location)
-              .toList());
       storage.delete(List.of(file));
       storage.delete(List.of(folder));
     }

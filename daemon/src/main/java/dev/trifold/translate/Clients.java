@@ -3,6 +3,7 @@ package dev.trifold.translate;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
+import dev.trifold.delta.SharedFooters;
 import dev.trifold.output.OutputTemplate;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.Settings;
@@ -37,6 +38,7 @@ public final class Clients implements AutoCloseable {
   private final Map<String, ParallelCalls> callsByStore = new ConcurrentHashMap<>();
   private final UnaryOperator<Storage> wrap;
   private final Clock clock;
+  private final SharedFooters footers = new SharedFooters();
   private final Map<Settings, Stores> stores = new ConcurrentHashMap<>();
   private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
 
@@ -116,6 +118,7 @@ public final class Clients implements AutoCloseable {
         plugins.targets(),
         settings,
         publishers,
+        footers,
         new SyncContext(storage(access), calls(table), clock));
   }
 

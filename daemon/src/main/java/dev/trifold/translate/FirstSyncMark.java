@@ -1,6 +1,7 @@
 package dev.trifold.translate;
 
 import dev.trifold.error.TrifoldException;
+import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
@@ -19,7 +20,7 @@ final class FirstSyncMark {
 
   FirstSyncMark(Storage storage, Location folder) {
     this.storage = InterceptedStorage.confined(storage, folder);
-    this.file = folder.resolve("first-sync-v1");
+    this.file = folder.resolve(TargetPlace.FIRST_SYNC_MARK);
   }
 
   boolean isSet() {

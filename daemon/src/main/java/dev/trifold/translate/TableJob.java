@@ -1,6 +1,7 @@
 package dev.trifold.translate;
 
 import dev.trifold.delta.DeltaSource;
+import dev.trifold.delta.SharedFooters;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.output.OutputFolder;
@@ -15,6 +16,7 @@ import dev.trifold.spi.TargetRef;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.DryRunStorage;
 import dev.trifold.storage.Location;
+import dev.trifold.sync.SideBySide;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
@@ -38,6 +40,7 @@ public record TableJob(
     List<TargetProvider> known,
     TargetSettings settings,
     List<Publisher> publishers,
+    SharedFooters footers,
     SyncContext context) {
 
   /** A job that knows the built-in targets, and tells no catalog. */
@@ -49,6 +52,7 @@ public record TableJob(
         Plugins.BUILT_IN.targets(),
         settings,
         List.of(),
+        new SharedFooters(),
         context);
   }
 
@@ -63,25 +67,34 @@ public record TableJob(
         known,
         settings.forDryRun(),
         List.of(),
+        footers,
         new SyncContext(storage, context.overlap(), context.clock(), context.thresholds()));
   }
 
   public TableJob publishingTo(List<Publisher> others) {
-    return new TableJob(table, commits, output, known, settings, others, context);
+    return new TableJob(table, commits, output, known, settings, others, footers, context);
   }
 
   public TableJob rewriting(Rewrite files) {
     return new TableJob(
-        table, commits, output, known, settings.rewriting(Optional.of(files)), publishers, context);
+        table,
+        commits,
+        output,
+        known,
+        settings.rewriting(Optional.of(files)),
+        publishers,
+        footers,
+        context);
   }
 
   /** With each target in its usual folder. */
   public TableJob withoutOutput() {
-    return new TableJob(table, commits, Optional.empty(), known, settings, publishers, context);
+    return new TableJob(
+        table, commits, Optional.empty(), known, settings, publishers, footers, context);
   }
 
   public TableJob within(SyncContext other) {
-    return new TableJob(table, commits, output, known, settings, publishers, other);
+    return new TableJob(table, commits, output, known, settings, publishers, footers, other);
   }
 
   /** The kinds of target that this table can have. */
@@ -120,7 +133,17 @@ public record TableJob(
 
   /** Keep the result to sync again with warm caches. */
   public TargetSync open(TargetProvider provider) {
-    return new TargetSync(source(), target(provider), publishers);
+    return open(provider, 1);
+  }
+
+  /**
+   * For one of so many targets that are synced together, and so share what they read of footers.
+   */
+  public TargetSync open(TargetProvider provider, int targets) {
+    return new TargetSync(
+        new DeltaSource(table, context, commits, footers.among(targets)),
+        target(provider),
+        publishers);
   }
 
   /**
@@ -130,10 +153,18 @@ public record TableJob(
    */
   public List<SyncResult> sync(
       List<TargetProvider> chosen, Function<TargetProvider, SyncOptions> options) {
-    Function<TargetProvider, SyncResult> sync =
-        provider -> open(provider).run(options.apply(provider));
+    Function<List<TargetProvider>, List<SyncResult>> sync =
+        targets -> {
+          var together = new SideBySide(context.thresholds());
+          return context
+              .overlap()
+              .map(
+                  targets,
+                  provider ->
+                      together.run(open(provider, targets.size()), options.apply(provider)));
+        };
     try {
-      return chosen.isEmpty() ? syncByDefault(sync) : context.overlap().map(chosen, sync);
+      return chosen.isEmpty() ? syncByDefault(sync) : sync.apply(chosen);
     } catch (TrifoldException e) {
       return (chosen.isEmpty() ? defaults() : chosen)
           .stream().map(provider -> SyncResult.failed(table, provider.name(), e)).toList();
@@ -144,11 +175,11 @@ public record TableJob(
     return Verifier.verify(source(), target(provider), footers);
   }
 
-  private List<SyncResult> syncByDefault(Function<TargetProvider, SyncResult> sync) {
+  private List<SyncResult> syncByDefault(Function<List<TargetProvider>, List<SyncResult>> sync) {
     List<TargetProvider> defaults = defaults();
     List<TargetProvider> others = besideDefaults();
     if (output.isPresent() && others.isEmpty()) {
-      return context.overlap().map(defaults, sync);
+      return sync.apply(defaults);
     }
     List<TargetProvider> present =
         defaults.stream().filter(provider -> target(provider).admin().exists()).toList();
@@ -163,18 +194,16 @@ public record TableJob(
       boolean narrows =
           present.size() < defaults.size()
               && (!others.isEmpty() || present.stream().anyMatch(this::wasSynced));
-      return syncAll(narrows ? present : defaults, others, sync);
+      return sync.apply(joined(narrows ? present : defaults, others));
     }
-    List<SyncResult> results = syncAll(defaults, others, sync);
+    List<SyncResult> results = sync.apply(joined(defaults, others));
     mark.clearAfter(results.subList(0, defaults.size()));
     return results;
   }
 
-  private List<SyncResult> syncAll(
-      List<TargetProvider> first,
-      List<TargetProvider> then,
-      Function<TargetProvider, SyncResult> sync) {
-    return context.overlap().map(Stream.concat(first.stream(), then.stream()).toList(), sync);
+  private static List<TargetProvider> joined(
+      List<TargetProvider> first, List<TargetProvider> then) {
+    return Stream.concat(first.stream(), then.stream()).toList();
   }
 
   /** An output that is one folder has no room for another. */

@@ -88,7 +88,7 @@ record ToyFolder(Storage storage, Location folder) implements TargetAdmin {
         OptionalLong.empty(),
         item.partition(),
         Map.of(),
-        !item.deleted().isEmpty(),
+        item.deleted().size(),
         () -> item.deleted().stream().mapToLong(Long::longValue).iterator());
   }
 }

@@ -14,29 +14,31 @@ record ToyListing(
     long version,
     String time,
     String bookmark,
-    boolean doubtsLog,
+    boolean footersRead,
+    String leftOut,
     Map<String, String> columns,
     List<String> partitionBy,
     Map<String, Item> files) {
   /** A data file. The vector's id is empty if no row is deleted. */
   record Item(long bytes, List<Object> partition, String vectorId, List<Long> deleted) {}
 
-  static ToyListing of(TableState state, Map<String, Item> files) {
+  static ToyListing of(TableState state, Position position, Map<String, Item> files) {
     Map<String, String> columns = new LinkedHashMap<>();
     state.schema().fields().forEach(field -> columns.put(field.name(), field.type().sql()));
-    Position position = state.position();
+
     return new ToyListing(
         position.tableId(),
         position.version(),
         position.time().toString(),
         position.bookmark(),
-        position.doubtsLog(),
+        position.footersRead(),
+        position.leftOut(),
         columns,
         state.partitionBy().stream().map(Field::name).toList(),
         files);
   }
 
   Position position() {
-    return new Position(tableId, version, Instant.parse(time), bookmark, doubtsLog);
+    return new Position(tableId, version, Instant.parse(time), bookmark, footersRead, leftOut);
   }
 }

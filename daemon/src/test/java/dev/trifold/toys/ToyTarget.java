@@ -6,7 +6,7 @@ import dev.trifold.model.DataFile;
 import dev.trifold.model.DeletionVector;
 import dev.trifold.model.Detail;
 import dev.trifold.model.FileChange;
-import dev.trifold.model.Hazard;
+import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
@@ -155,11 +155,8 @@ final class ToyTarget implements Target {
     }
 
     @Override
-    public void check(Hazard hazard) {}
-
-    @Override
-    public Committed commit() {
-      ToyListing listing = ToyListing.of(state, files);
+    public Committed commit(Position position) {
+      ToyListing listing = ToyListing.of(state, position, files);
       if (!folder.create(base + 1, listing)) {
         throw TrifoldException.conflict("Another sync wrote the next listing.");
       }

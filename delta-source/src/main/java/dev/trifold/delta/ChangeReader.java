@@ -2,25 +2,21 @@ package dev.trifold.delta;
 
 import dev.trifold.delta.action.FileAction;
 import dev.trifold.delta.action.VectorDescriptor;
-import dev.trifold.delta.datafile.ParquetFooter;
 import dev.trifold.delta.datafile.StoredDeletionVector;
 import dev.trifold.delta.schema.ProtocolAndMetadata;
 import dev.trifold.delta.value.PartitionValues;
 import dev.trifold.delta.value.StatsParser;
-import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.DeletionVector;
 import dev.trifold.model.Detail;
 import dev.trifold.model.FileChange;
-import dev.trifold.model.Origin;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -58,16 +54,15 @@ final class ChangeReader {
       @Override
       public Optional<List<FileChange>> next() {
         List<FileChange> batch = new ArrayList<>();
-        List<DataFile> uncounted = new ArrayList<>();
-        while (batch.size() + uncounted.size() < reader.context().thresholds().filesPerBatch()) {
+
+        while (batch.size() < reader.context().thresholds().filesPerBatch()) {
           Optional<FileAction> action = actions.next();
           if (action.isEmpty()) {
             break;
           }
-          convert(action.get(), batch, uncounted);
+          batch.add(changeOf(action.get()));
         }
-        batch.addAll(
-            reader.context().overlap().map(uncounted, ChangeReader.this::withRowsFromFooter));
+
         return batch.isEmpty() ? Optional.empty() : Optional.of(batch);
       }
 
@@ -78,56 +73,31 @@ final class ChangeReader {
     };
   }
 
-  private void convert(FileAction action, List<FileChange> batch, List<DataFile> uncounted) {
+  private FileChange changeOf(FileAction action) {
     Location location = action.locate(reader.table());
     Optional<VectorDescriptor> described =
         Optional.ofNullable(action.vector).filter(each -> each.cardinality() > 0);
     if (!action.isAdd) {
-      batch.add(new FileChange.Removed(location, described.map(VectorDescriptor::uniqueId)));
-      return;
+      return new FileChange.Removed(location, described.map(VectorDescriptor::uniqueId));
     }
     Optional<DeletionVector> vector = described.map(toVector);
     StatsParser.Parsed stats =
         action.stats == null
             ? StatsParser.Parsed.NONE
             : definition.statsParser().parse(action.stats, vector.isPresent());
-    var file =
+    // Readers skip a file of no rows unread, so that count is left to the footer, as is an
+    // impossible one.
+    if (stats.rows().orElse(Long.MAX_VALUE)
+        < described.map(VectorDescriptor::cardinality).orElse(1L)) {
+      stats = StatsParser.Parsed.NONE;
+    }
+    return new FileChange.Added(
         new DataFile(
             location,
             action.size,
             stats.rows(),
             partitions.of(action.partitionValues),
             stats.columns(),
-            vector,
-            new Origin(action.commit, action.modificationTime));
-    // Readers skip a file of no rows unread, so that count is checked, as is an impossible one.
-    long minRows = described.isPresent() ? described.get().cardinality() : 1;
-    if (reader.detail() == Detail.STATISTICS && stats.rows().orElse(0) < minRows) {
-      uncounted.add(file);
-    } else {
-      batch.add(new FileChange.Added(file));
-    }
-  }
-
-  private FileChange withRowsFromFooter(DataFile file) {
-    try {
-      ParquetFooter footer =
-          ParquetFooter.read(reader.context().storage(), file.location(), file.bytes());
-      var rows = OptionalLong.of(footer.metadata().getNum_rows());
-      return new FileChange.Added(
-          file.with(footer.fileBytes(), rows, file.rows().isEmpty() ? file.stats() : List.of()));
-    } catch (TrifoldException e) {
-      if (e.kind() != TrifoldException.Kind.NOT_FOUND) {
-        throw e;
-      }
-      throw new TrifoldException(
-          e.kind(),
-          e.errorCode(),
-          "The Delta log names the data file "
-              + file.location().display()
-              + ", which does not exist.",
-          "Restore it, or remove it from the Delta table.",
-          e);
-    }
+            vector));
   }
 }

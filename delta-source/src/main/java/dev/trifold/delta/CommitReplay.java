@@ -6,6 +6,7 @@ import dev.trifold.delta.log.Bookmark;
 import dev.trifold.delta.log.CommitClock;
 import dev.trifold.delta.log.JsonLogFile;
 import dev.trifold.delta.log.NetChanges;
+import dev.trifold.delta.log.RecentCommits;
 import dev.trifold.delta.schema.ProtocolAndMetadata;
 import dev.trifold.delta.schema.ProtocolAndMetadataCache;
 import dev.trifold.model.Cursor;
@@ -26,6 +27,8 @@ final class CommitReplay implements Cursor<Update> {
   private final Iterator<JsonLogFile> files;
   private final CommitClock clock;
   private final long head;
+  private final ChecksumAudit checksums;
+  private RecentCommits recent;
   private Position position;
   private ProtocolAndMetadata definition;
 
@@ -33,6 +36,8 @@ final class CommitReplay implements Cursor<Update> {
       ChangeReader.Reader reader,
       ProtocolAndMetadataCache definitions,
       Position after,
+      RecentCommits recent,
+      ChecksumAudit checksums,
       NavigableMap<Long, StoredFile> commits,
       long head,
       Function<StoredFile, JsonLogFile> load) {
@@ -43,7 +48,10 @@ final class CommitReplay implements Cursor<Update> {
     this.clock = new CommitClock(commits, reader.context().clock().instant());
     this.head = head;
     this.position = after;
-    this.definition = definitions.of(Bookmark.parse(after.bookmark()).definition());
+    this.recent = recent;
+    this.checksums = checksums;
+    checksums.replayFrom(after.version());
+    this.definition = definitions.of(Bookmark.definitionIn(after.bookmark()));
   }
 
   @Override
@@ -61,8 +69,8 @@ final class CommitReplay implements Cursor<Update> {
       definition = definitions.of(definition.textAfter(tableActions));
     }
 
-    var bookmark =
-        new Bookmark(Bookmark.stampOf(commit.file()), commit.digest(), definition.text());
+    recent = recent.then(commit, reader.context().thresholds().recentCommits());
+    var bookmark = new Bookmark(recent, definition.text());
     position =
         new Position(
             definition.tableId(),
@@ -81,7 +89,7 @@ final class CommitReplay implements Cursor<Update> {
             definition.stateAt(position),
             tableActions.operation,
             tableActions.changesRows || !tableActions.hasFileActions,
-            changeReader.batches(changes),
+            checksums.ofCommit(position, changeReader.batches(changes), changes::netFiles),
             changeReader.warnings()));
   }
 }

@@ -9,6 +9,7 @@ import dev.trifold.delta.log.LiveFiles;
 import dev.trifold.delta.log.LogFiles;
 import dev.trifold.delta.log.LogListing;
 import dev.trifold.delta.log.LogSegment;
+import dev.trifold.delta.log.RecentCommits;
 import dev.trifold.delta.schema.ProtocolAndMetadata;
 import dev.trifold.delta.schema.ProtocolAndMetadataCache;
 import dev.trifold.error.ErrorCode;
@@ -24,7 +25,7 @@ import dev.trifold.storage.StoredFile;
 import dev.trifold.storage.TaggedBytes;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A Delta log, pinned at the head that its first listing showed. */
 final class DeltaLog implements SourceLog {
@@ -43,8 +45,12 @@ final class DeltaLog implements SourceLog {
   private LogListing listing;
   private Optional<TaggedBytes> readEarly = Optional.empty();
 
-  /** Whether the commit behind a stamp is unchanged, so that it is read at most once. */
-  private final Map<String, Boolean> unchangedByStamp = new HashMap<>();
+  private final ChecksumAudit checksums;
+
+  /** The last comparison, so that no commit is read twice for one position. */
+  private Optional<Compared> compared = Optional.empty();
+
+  private record Compared(String bookmark, RecentCommits.Comparison result) {}
 
   DeltaLog(
       Location table,
@@ -58,6 +64,7 @@ final class DeltaLog implements SourceLog {
     this.definitions = definitions;
     this.listing = listing;
     this.head = listing.head();
+    this.checksums = new ChecksumAudit(context, () -> this.listing);
   }
 
   /** Spares the replay a read, if the listing shows that the commit is still this one. */
@@ -71,13 +78,26 @@ final class DeltaLog implements SourceLog {
   }
 
   @Override
-  public boolean continues(Position position) {
+  public Match match(Position position) {
     if (head < position.version()) {
-      return false;
+      return Match.OTHER_TABLE;
     }
-    if (listing.commits().containsKey(position.version()) && !wasRewritten(position)) {
-      return true;
+    Match match = compare(position).match();
+    return match == Match.SAME || isSameTable(position) ? match : Match.OTHER_TABLE;
+  }
+
+  private RecentCommits.Comparison compare(Position position) {
+    if (compared.filter(last -> last.bookmark().equals(position.bookmark())).isEmpty()) {
+      RecentCommits recent = Bookmark.parse(position.bookmark()).recent();
+      compared =
+          Optional.of(
+              new Compared(
+                  position.bookmark(), recent.compare(position.version(), listing, context)));
     }
+    return compared.orElseThrow().result();
+  }
+
+  private boolean isSameTable(Position position) {
     // REPLACE TABLE can change the id, so the version nearest to the synced one decides first.
     long nearest =
         listing.commits().containsKey(position.version())
@@ -92,26 +112,21 @@ final class DeltaLog implements SourceLog {
   }
 
   @Override
-  public boolean wasRewritten(Position position) {
-    StoredFile commit = listing.commits().get(position.version());
-    Bookmark bookmark = Bookmark.parse(position.bookmark());
-    return commit != null
-        && !Bookmark.stampOf(commit).equals(bookmark.stamp())
-        && !unchangedByStamp.computeIfAbsent(
-            bookmark.stamp(),
-            stamp -> new JsonLogFile(context, commit).digest().equals(bookmark.digest()));
-  }
-
-  @Override
   public Optional<Cursor<Update>> commitsAfter(Position position, Detail detail) {
     if (position.version() < head && !listing.commits().containsKey(position.version() + 1)) {
       return Optional.empty();
+    }
+    RecentCommits.Comparison comparison = compare(position);
+    if (comparison.match() != Match.SAME) {
+      throw TrifoldException.conflict("The Delta log changed while it was read.");
     }
     return Optional.of(
         new CommitReplay(
             reader(detail),
             definitions,
             position,
+            comparison.restamped(),
+            checksums,
             listing.commits().subMap(position.version(), false, head, true),
             head,
             this::load));
@@ -125,6 +140,7 @@ final class DeltaLog implements SourceLog {
           "The Delta table has no version " + version + "; its newest is " + head + ".",
           "Choose a version that trifold history lists.");
     }
+    listBackTo(version);
     LogSegment segment = segmentOf(version);
     ProtocolAndMetadata definition = definitions.of(segment.definitionText());
     StoredFile file = listing.fileOf(version);
@@ -135,7 +151,12 @@ final class DeltaLog implements SourceLog {
     TableActions tableActions = commit.map(JsonLogFile::tableActions).orElseGet(TableActions::new);
     var bookmark =
         new Bookmark(
-            Bookmark.stampOf(file), commit.map(JsonLogFile::digest).orElse(""), definition.text());
+            RecentCommits.upTo(
+                version,
+                commit.stream().mapToInt(JsonLogFile::digest).findAny(),
+                listing,
+                context.thresholds().recentCommits()),
+            definition.text());
     var position =
         new Position(
             definition.tableId(),
@@ -147,8 +168,32 @@ final class DeltaLog implements SourceLog {
         definition.stateAt(position),
         tableActions.operation,
         true,
-        files.batches(new LiveFiles(table, segment.newestFirst(detail))),
+        checksums.ofSnapshot(
+            position,
+            segment.firstCommit(),
+            files.batches(new LiveFiles(table, segment.newestFirst(detail)))),
         files.warnings());
+  }
+
+  @Override
+  public Optional<Instant> timeOf(long version) {
+    StoredFile file = listing.commits().get(version);
+    try {
+      return file == null
+          ? Optional.empty()
+          // Whether a recorded time counts depends on the table's settings, so the earlier one is
+          // given.
+          : Stream.concat(
+                  Stream.of(file.modified()),
+                  Stream.ofNullable(
+                      new JsonLogFile(context, file).load().tableActions().inCommitTime))
+              .min(Comparator.naturalOrder());
+    } catch (TrifoldException e) {
+      if (!e.is(ErrorCode.LOG_DAMAGED) && e.kind() != TrifoldException.Kind.NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   @Override
@@ -161,9 +206,7 @@ final class DeltaLog implements SourceLog {
   @Override
   public List<Commit> history(int limit) {
     long first = Math.max(0, head - limit + 1);
-    if (listing.from() > first) {
-      listing = logFiles.from(first);
-    }
+    listFrom(first);
     NavigableMap<Long, StoredFile> shown = listing.commits().subMap(first, true, head, true);
     Iterator<TableActions> actionsOfEach =
         context
@@ -179,6 +222,26 @@ final class DeltaLog implements SourceLog {
       commits.add(new Commit(commit.getKey(), time, tableActions.operation));
     }
     return commits;
+  }
+
+  /** Lists the recent commits of a version too. */
+  private void listBackTo(long version) {
+    listFrom(Math.max(0, version - context.thresholds().recentCommits() + 1));
+  }
+
+  /** All that was read so far came from the earlier listing, so the new one must agree with it. */
+  private void listFrom(long first) {
+    if (first >= listing.from()) {
+      return;
+    }
+    LogListing longer = logFiles.from(first);
+    for (var commit : listing.commits().headMap(head, true).entrySet()) {
+      StoredFile now = longer.commits().get(commit.getKey());
+      if (now != null && !now.tag().equals(commit.getValue().tag())) {
+        throw TrifoldException.conflict("The Delta log changed while it was read.");
+      }
+    }
+    listing = longer;
   }
 
   private JsonLogFile load(StoredFile commit) {
@@ -221,18 +284,18 @@ final class DeltaLog implements SourceLog {
    */
   private LogSegment segmentOf(long version) {
     Map<Location, TrifoldException> damaged = new LinkedHashMap<>();
-    boolean hintTried = false;
+
     while (true) {
-      Optional<LogSegment> segment = LogSegment.find(table, context, listing, version, damaged);
+      Optional<LogSegment> segment =
+          LogSegment.find(table, context, listing, version, logFiles::lastCheckpoint, damaged);
       if (segment.isPresent()) {
         return segment.get();
       }
       if (listing.isWhole()) {
         throw damaged.isEmpty() ? unreachable(version) : damaged.values().iterator().next();
       }
-      LogListing hinted = hintTried ? listing : logFiles.fromLastCheckpoint();
-      listing = hinted.from() < listing.from() ? hinted : logFiles.from(0);
-      hintTried = true;
+      long hinted = logFiles.lastCheckpoint().version();
+      listFrom(hinted < listing.from() ? hinted : 0);
     }
   }
 

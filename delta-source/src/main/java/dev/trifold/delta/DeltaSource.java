@@ -1,7 +1,7 @@
 package dev.trifold.delta;
 
 import dev.trifold.delta.copy.ParquetCopy;
-import dev.trifold.delta.datafile.FooterInspection;
+import dev.trifold.delta.datafile.FooterInspector;
 import dev.trifold.delta.datafile.ParquetFooter;
 import dev.trifold.delta.kernel.KernelAudit;
 import dev.trifold.delta.log.Bookmark;
@@ -9,6 +9,7 @@ import dev.trifold.delta.log.ListedLogFiles;
 import dev.trifold.delta.log.LogFiles;
 import dev.trifold.delta.log.LogListing;
 import dev.trifold.delta.log.RatifiedLogFiles;
+import dev.trifold.delta.log.RecentCommits;
 import dev.trifold.delta.schema.ProtocolAndMetadata;
 import dev.trifold.delta.schema.ProtocolAndMetadataCache;
 import dev.trifold.error.ErrorCode;
@@ -31,6 +32,7 @@ import dev.trifold.storage.StoredFile;
 import dev.trifold.storage.TaggedBytes;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A Delta Lake table, as the Delta protocol defines it. */
 public final class DeltaSource implements Source {
@@ -40,20 +42,34 @@ public final class DeltaSource implements Source {
   private final Location table;
   private final Storage storage;
   private final SyncContext context;
-  private final LogFiles listed;
+  private final SharedFooters footers;
+  private final FooterInspector inspector;
   private final CommitCatalog catalog;
   private final ProtocolAndMetadataCache definitions = new ProtocolAndMetadataCache();
+
+  /** Stands for this source among those that share footers, and keeps nothing of it alive. */
+  private final Object identity = new Object();
+
+  private volatile @Nullable Mapping lastMapping;
+
+  private record Mapping(String bookmark, boolean byId) {}
 
   public DeltaSource(Location table, SyncContext context) {
     this(table, context, CommitCatalog.NONE);
   }
 
   public DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
+    this(table, context, catalog, SharedFooters.NONE);
+  }
+
+  public DeltaSource(
+      Location table, SyncContext context, CommitCatalog catalog, SharedFooters footers) {
     this.catalog = catalog;
     this.table = table;
     this.storage = context.storage();
     this.context = context;
-    this.listed = new ListedLogFiles(storage, table);
+    this.footers = footers;
+    this.inspector = new FooterInspector(storage);
   }
 
   @Override
@@ -111,7 +127,7 @@ public final class DeltaSource implements Source {
         && log.head() <= synced.get().version()
         && !(files instanceof RatifiedLogFiles)) {
       // Throws if only the table's catalog can say whether the target is current, or ahead.
-      definitions.of(Bookmark.parse(synced.get().bookmark()).definition());
+      definitions.of(Bookmark.definitionIn(synced.get().bookmark()));
     }
     return log;
   }
@@ -122,18 +138,28 @@ public final class DeltaSource implements Source {
   }
 
   @Override
-  public Inspection inspect(TableState state, DataFile file) {
-    return FooterInspection.of(
-        state,
-        file,
-        ParquetFooter.read(storage, file.location(), file.bytes()),
-        definitionAt(state.position()).mappedById());
+  public Inspection inspect(TableState state, DataFile file, Detail detail) {
+    return inspector.inspect(state, file, footerOf(state, file), isMappedById(state), detail);
   }
 
   @Override
   public PlannedCopy planCopy(TableState state, DataFile file, CopyLayout layout) {
     return ParquetCopy.plan(
-        storage, state, file, layout, definitionAt(state.position()).mappedById());
+        storage, inspector, state, file, layout, footerOf(state, file), isMappedById(state));
+  }
+
+  private ParquetFooter footerOf(TableState state, DataFile file) {
+    return footers.read(identity, context, state.position().tableId(), file);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // All files of an update come with one bookmark.
+  private boolean isMappedById(TableState state) {
+    Mapping last = lastMapping;
+    if (last == null || last.bookmark() != state.position().bookmark()) {
+      last = new Mapping(state.position().bookmark(), definitionAt(state.position()).mappedById());
+      lastMapping = last;
+    }
+    return last.byId();
   }
 
   @Override
@@ -144,15 +170,19 @@ public final class DeltaSource implements Source {
         files instanceof RatifiedLogFiles
             && definitions
                 .ratified()
-                .of(Bookmark.parse(ours.state().position().bookmark()).definition())
+                .of(Bookmark.definitionIn(ours.state().position().bookmark()))
                 .catalogManaged();
     return KernelAudit.of(
         table, storage, ours, managed ? Optional.of((RatifiedLogFiles) files) : Optional.empty());
   }
 
-  private static Head headOf(LogListing listing) {
+  private Head headOf(LogListing listing) {
     StoredFile newest = listing.fileOf(listing.head());
-    return new Head(listing.head(), newest.modified(), newest.tag());
+    return new Head(
+        listing.head(),
+        newest.modified(),
+        newest.tag(),
+        RecentCommits.sumOfStamps(listing, context.thresholds().recentCommits()));
   }
 
   private Optional<StoredFile> commit(long version) {
@@ -160,11 +190,12 @@ public final class DeltaSource implements Source {
   }
 
   private ProtocolAndMetadata definitionAt(Position position) {
-    return definitions.ratified().of(Bookmark.parse(position.bookmark()).definition());
+    return definitions.ratified().of(Bookmark.definitionIn(position.bookmark()));
   }
 
   private LogFiles logFiles() {
     Optional<CommitCatalog.Ratified> ratified = catalog.ratified();
+    var listed = new ListedLogFiles(storage, table);
     return ratified.isPresent() ? new RatifiedLogFiles(listed, table, ratified.get()) : listed;
   }
 
@@ -178,10 +209,9 @@ public final class DeltaSource implements Source {
   }
 
   private LogListing list(LogFiles logFiles, Optional<Long> knownVersion) {
+    long known = knownVersion.orElseGet(() -> logFiles.lastCheckpoint().version());
     LogListing listing =
-        knownVersion.isPresent()
-            ? logFiles.from(knownVersion.get())
-            : logFiles.fromLastCheckpoint();
+        logFiles.from(Math.max(0, known - context.thresholds().recentCommits() + 1));
     if (listing.isEmpty() && !listing.isWhole()) {
       listing = logFiles.from(0);
     }

@@ -23,6 +23,7 @@ import dev.trifold.spi.FakeSource;
 import dev.trifold.spi.SmallThresholds;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
+import dev.trifold.spi.SourceLog.Match;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.CallLog;
 import dev.trifold.storage.Location;
@@ -258,7 +259,7 @@ class DeltaSourceTest {
         new DeltaSource(
                 location, new SyncContext(calls.storage(), ParallelCalls.NONE, Clock.systemUTC()))
             .open(Optional.of(synced));
-    assertThat(log.continues(synced)).isTrue();
+    assertThat(log.match(synced)).isEqualTo(Match.SAME);
     List<Update> updates = new ArrayList<>();
     log.commitsAfter(synced, Detail.STATISTICS).orElseThrow().drain(updates::add);
     assertThat(pathsIn(updates.get(1))).hasSize(1);
@@ -374,33 +375,32 @@ class DeltaSourceTest {
     Position synced = head().state().position();
     byte[] commit = memory.read(table.commitFile(1));
     memory.write(table.commitFile(1), commit);
-    assertThat(source.open(Optional.of(synced)).wasRewritten(synced)).isFalse();
+    assertThat(source.open(Optional.of(synced)).match(synced)).isEqualTo(Match.SAME);
 
     memory.write(
         table.commitFile(1), (new String(commit, UTF_8) + "{\"txn\":{}}\n").getBytes(UTF_8));
-    assertThat(source.open(Optional.of(synced)).wasRewritten(synced)).isTrue();
-    assertThat(source.open(Optional.of(synced)).continues(synced)).isTrue();
+    assertThat(source.open(Optional.of(synced)).match(synced)).isEqualTo(Match.REWRITTEN);
 
     memory.deleteTree(location);
     TestTable other = TestTable.createPartitioned(memory, location);
-    assertThat(source.open(Optional.of(synced)).continues(synced)).isFalse();
+    assertThat(source.open(Optional.of(synced)).match(synced)).isEqualTo(Match.OTHER_TABLE);
     other.append(1);
     other.append(1);
-    assertThat(source.open(Optional.of(synced)).continues(synced)).isFalse();
+    assertThat(source.open(Optional.of(synced)).match(synced)).isEqualTo(Match.OTHER_TABLE);
     other.checkpoint();
     other.cleanLogBefore(2);
-    assertThat(source.open(Optional.of(synced)).continues(synced)).isFalse();
+    assertThat(source.open(Optional.of(synced)).match(synced)).isEqualTo(Match.OTHER_TABLE);
   }
 
   @Test
-  void aCleanedLogContinuesButCannotBeReplayed() {
+  void aCleanedLogVouchesForNothingAndCannotBeReplayed() {
     Position synced = head().state().position();
     table.append(1);
     table.append(1);
     table.checkpoint();
     table.cleanLogBefore(2);
     SourceLog log = source.open(Optional.of(synced));
-    assertThat(log.continues(synced)).isTrue();
+    assertThat(log.match(synced)).isEqualTo(Match.UNSURE);
     assertThat(log.commitsAfter(synced, Detail.FILES)).isEmpty();
     assertCode(() -> log.snapshot(1, Detail.FILES), "version_unavailable");
   }
@@ -418,7 +418,7 @@ class DeltaSourceTest {
   }
 
   @Test
-  void takesRowCountsFromFootersOnlyIfTheTargetNeedsThem() {
+  void leavesARowCountThatTheLogLacksToTheFooter() {
     String path = table.append(1).get(0);
     long size = memory.read(location.resolve(path)).length;
     table.commitLines(
@@ -429,7 +429,9 @@ class DeltaSourceTest {
             + ",\"partitionValues\":{\"CITY\":\"\"},\"stats\":null}}");
     DataFile file = ((FileChange.Added) changesOf(head()).get(0)).file();
     assertThat(file.location()).isEqualTo(location.resolve(path));
-    assertThat(file.rows()).hasValue(TestTable.ROWS_PER_FILE);
+    assertThat(file.rows()).isEmpty();
+    assertThat(source.inspect(head().state(), file, Detail.STATISTICS).corrected().rows())
+        .hasValue(TestTable.ROWS_PER_FILE);
     assertThat(file.partition()).containsOnlyNulls();
     calls.take();
     assertThat(changesOf(source.open(Optional.empty()).snapshot(2, Detail.FILES))).hasSize(1);

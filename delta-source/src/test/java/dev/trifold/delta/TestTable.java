@@ -56,6 +56,7 @@ public final class TestTable {
   private final Map<String, ObjectNode> live = new LinkedHashMap<>();
   private final Map<String, RoaringBitmap> deleted = new HashMap<>();
   private final String id;
+  private String tableId;
   private ObjectNode protocol = protocol(1, 2);
   private ObjectNode metadata;
   private long version = -1;
@@ -63,6 +64,7 @@ public final class TestTable {
 
   private TestTable(Storage storage, Location location, boolean partitioned, UUID id) {
     this.id = id.toString();
+    this.tableId = this.id;
     this.storage = storage;
     this.location = location;
     this.partitioned = partitioned;
@@ -185,6 +187,48 @@ public final class TestTable {
   public void setExtraColumns(String... names) {
     metadata = metadata(List.of(names));
     commit("ADD COLUMNS", List.of(metadata));
+  }
+
+  /**
+   * Removes every file and gives the table a new id, in one commit, as some writers' CREATE OR
+   * REPLACE does.
+   */
+  public void replaceTable() {
+    tableId = UUID.nameUUIDFromBytes(tableId.getBytes(UTF_8)).toString();
+    metadata = metadata.deepCopy();
+    metadata.withObjectProperty("metaData").put("id", tableId);
+    List<ObjectNode> actions = new ArrayList<>(List.of(metadata));
+    liveFiles().forEach(path -> actions.add(removeAction(path, true)));
+    deleted.clear();
+    commit("CREATE OR REPLACE TABLE", actions);
+  }
+
+  /**
+   * Partitions a table with no files by a new integer column, and adds one file. No commit may
+   * follow.
+   */
+  public void partitionByInteger(String column, int value) {
+    ObjectNode partitioned = metadata(List.of(column));
+    ObjectNode body = partitioned.withObjectProperty("metaData");
+    body.put(
+        "schemaString", body.get("schemaString").asText().replace("\"string\"", "\"integer\""));
+    body.putArray("partitionColumns").add(column);
+    String path = column + "=" + value + "/part.parquet";
+    storage.write(location.resolve(path), DATA);
+    ObjectNode add = addAction(path, true);
+    add.withObjectProperty("add").putObject("partitionValues").put(column, Integer.toString(value));
+    commit("WRITE", List.of(partitioned, add));
+  }
+
+  /** Writes the newest version's {@code .crc} file, as Spark does. */
+  public Location writeChecksum() {
+    Location file = location.resolve("_delta_log/%020d.crc".formatted(version));
+    storage.write(
+        file,
+        "{\"numFiles\":%d,\"metadata\":{\"id\":\"%s\"}}\n"
+            .formatted(live.size(), tableId)
+            .getBytes(UTF_8));
+    return file;
   }
 
   public void setProperty(String key, String value) {
@@ -341,7 +385,7 @@ public final class TestTable {
           .putObject("metadata");
     }
     ObjectNode metadata =
-        LogJson.MAPPER.createObjectNode().put("id", id).put("schemaString", schema.toString());
+        LogJson.MAPPER.createObjectNode().put("id", tableId).put("schemaString", schema.toString());
     metadata.putObject("format").put("provider", "parquet").putObject("options");
     metadata.putObject("configuration");
     ArrayNode partitionColumns = metadata.putArray("partitionColumns");

@@ -10,7 +10,6 @@ import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.TargetAdmin;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,16 +56,12 @@ final class HudiAdmin implements TargetAdmin {
     // that the rest is ours.
     Storage storage = hoodie.storage();
     storage.delete(List.of(paths.properties()));
-    List<Location> files = new ArrayList<>();
-    for (String name : root.names()) {
-      if (root.get(name).orElseThrow().isFolder()) {
-        storage.deleteTree(paths.root().resolve(name));
-      } else if (HudiPaths.claimNumber(name) != root.newestClaim() || root.newestClaim() == 0) {
-        files.add(paths.root().resolve(name));
-      }
-    }
-    storage.delete(files);
-    storage.deleteTree(paths.root());
+    storage.deleteNamed(paths.files(), HudiPaths::isOursInFiles);
+    storage.deleteNamed(paths.metadataTimeline(), HudiPaths::isOursInMetadataTimeline);
+    storage.delete(List.of(paths.metadata()));
+    String proof = paths.claim(root.newestClaim()).name();
+    storage.deleteNamed(paths.root(), name -> HudiPaths.isOursInRoot(name) && !name.equals(proof));
+    storage.deleteNamed(paths.root(), proof::equals);
     return !root.names().isEmpty();
   }
 }

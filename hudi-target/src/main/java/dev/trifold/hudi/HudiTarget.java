@@ -20,6 +20,8 @@ import dev.trifold.hudi.limits.ReaderWarnings;
 import dev.trifold.hudi.limits.Refusals;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
+import dev.trifold.readers.Finding;
+import dev.trifold.readers.ReaderFault;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
 import dev.trifold.spi.Target;
@@ -30,6 +32,7 @@ import dev.trifold.spi.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Commits to a Hudi table. */
@@ -59,6 +62,12 @@ final class HudiTarget implements Target {
         .map(position -> new TargetCommit(position, paths.table(), paths.table(), outdated));
   }
 
+  /** {@link #current} has just looked for every file. */
+  @Override
+  public Intact checkFiles(boolean thorough) {
+    return new Intact(timeline.oldestFile(), List.of());
+  }
+
   @Override
   public Write begin(Update update, Mode mode, Copier copier) {
     TableState state = update.state();
@@ -71,8 +80,11 @@ final class HudiTarget implements Target {
     try {
       return beginOn(timeline.finishedHead().sound(), state, schema, mode);
     } catch (TrifoldException e) {
-      if (mode != Mode.REBUILD || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
+      if (mode.trustsTarget() || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
         throw e;
+      }
+      if (mode == Mode.REPAIR) {
+        hoodie.requireNoForeignInstant(hoodie.listRoot(), e);
       }
       return new StartWrite(hoodie, timeline, base.damagedBy(e), state, schema);
     }
@@ -96,7 +108,7 @@ final class HudiTarget implements Target {
       return new AppendWrite(hoodie, timeline, batch, pending);
     }
     return timeline.reading(
-        base, () -> new SnapshotWrite(hoodie, timeline, base, pending, mode == Mode.REBUILD));
+        base, () -> new SnapshotWrite(hoodie, timeline, base, pending, !mode.trustsTarget()));
   }
 
   @Override
@@ -113,6 +125,11 @@ final class HudiTarget implements Target {
               + " Instants cannot go back: run trifold reset --to hudi, and sync again.");
     }
     return warnings;
+  }
+
+  @Override
+  public List<Finding> readerFaults(TableState state) {
+    return Finding.of(ReaderFault.Through.HUDI, state, Set.of());
   }
 
   @Override

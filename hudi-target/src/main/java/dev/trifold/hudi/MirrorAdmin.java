@@ -1,6 +1,10 @@
 package dev.trifold.hudi;
 
+import dev.trifold.hudi.copies.BaseFileName;
+import dev.trifold.hudi.copies.CopyIndex;
 import dev.trifold.hudi.format.HudiFolder;
+import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.mirror.MirrorHeadReader;
 import dev.trifold.hudi.readback.MirrorReadBack;
 import dev.trifold.spi.FolderClaim;
@@ -10,11 +14,8 @@ import dev.trifold.spi.TargetAdmin.Kept;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import dev.trifold.storage.StoredFile;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Lists, reads back and deletes a Hudi mirror. */
 final class MirrorAdmin implements TargetAdmin {
@@ -63,27 +64,15 @@ final class MirrorAdmin implements TargetAdmin {
     if (existed) {
       storage.write(proof, new byte[0]);
       storage.delete(List.of(hoodie.paths().properties()));
-      deleteIn(
-          place.folder(),
-          entry ->
-              !entry.location().equals(hoodie.paths().root())
-                  && !entry.name().startsWith("trifold-"));
-      deleteIn(hoodie.paths().root(), entry -> !entry.location().equals(proof));
+      storage.deleteNamed(place.folder(), name -> BaseFileName.parse(name).isPresent());
     }
-    storage.deleteTree(hoodie.paths().root());
-    place.claim().ifPresentOrElse(FolderClaim::release, () -> storage.deleteTree(place.folder()));
+    storage.deleteNamed(CopyIndex.folderOf(hoodie), name -> !Instants.leading(name).isEmpty());
+    storage.deleteNamed(
+        hoodie.paths().root(), name -> HudiPaths.isOursInRoot(name) && !name.equals(proof.name()));
+    storage.deleteNamed(hoodie.paths().root(), proof.name()::equals);
+    place
+        .claim()
+        .ifPresentOrElse(FolderClaim::release, () -> storage.delete(List.of(place.folder())));
     return existed;
-  }
-
-  private void deleteIn(Location folder, Predicate<StoredFile> doomed) {
-    List<Location> files = new ArrayList<>();
-    for (StoredFile entry : hoodie.storage().list(folder, "")) {
-      if (doomed.test(entry) && entry.isFolder()) {
-        hoodie.storage().deleteTree(entry.location());
-      } else if (doomed.test(entry)) {
-        files.add(entry.location());
-      }
-    }
-    hoodie.storage().delete(files);
   }
 }

@@ -54,6 +54,11 @@ final class MirrorTarget implements Target {
   }
 
   @Override
+  public Intact checkFiles(boolean thorough) {
+    return timeline.checkFiles(thorough);
+  }
+
+  @Override
   public Write begin(Update update, Mode mode, Copier copier) {
     return new MirrorWrite(timeline, update, mode, copier);
   }

@@ -51,7 +51,7 @@ class BacklogTest {
     assertThat(table.write(target, 1, Mode.INCREMENTAL, Write::holdBack)).isPresent();
     assertThat(table.checkedVersion()).isZero();
     // It is refused, and so never committed.
-    table.write(target, 2, Mode.INCREMENTAL, write -> true);
+    table.write(target, 2, Mode.INCREMENTAL, (write, position) -> true);
     assertThat(target.flush().orElseThrow().position()).isEqualTo(table.position(1));
     assertThat(table.checkedVersion()).isEqualTo(1);
     table.sync(target);
@@ -74,7 +74,7 @@ class BacklogTest {
           write.accept(
               List.of(Versions.added(Versions.locationOf("1a"), 100 - version, List.of(1))));
         }
-        assertThat(write.holdBack()).isPresent();
+        assertThat(write.holdBack(state.position())).isPresent();
       }
       if (version >= 4) {
         target.flush();

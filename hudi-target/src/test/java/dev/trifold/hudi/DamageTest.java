@@ -63,8 +63,9 @@ class DamageTest {
         reported++;
       }
     }
-    // All but the two older claims and the newest commit, which its claim holds.
-    assertThat(reported).isEqualTo(table.stored().size() - 3);
+    // All but the two older claims, the newest commit, which its claim holds, and the option's
+    // guard.
+    assertThat(reported).isEqualTo(table.stored().size() - 5);
   }
 
   @ParameterizedTest
@@ -130,7 +131,7 @@ class DamageTest {
   void aNewerFormatIsRefusedEvenByARebuild() {
     table.storage.write(
         new HudiPaths(Versions.TABLE, Versions.TABLE.resolve(".hoodie")).claim(9),
-        "{\"trifold.format\":\"4\"}".getBytes(UTF_8));
+        "{\"trifold.format\":\"5\"}".getBytes(UTF_8));
 
     assertFails(table.target()::current, Kind.FAILED, "newer_format");
     assertFails(() -> table.commit(table.target(), 2, Mode.REBUILD), Kind.FAILED, "newer_format");

@@ -182,7 +182,9 @@ class MirrorCopiesTest extends MirrorFixture {
     assertThat(memory.list(root.resolve("trifold-index"), "")).hasSize(5);
 
     warm.run(SyncOptions.DEFAULT);
-    assertThat(calls.take()).containsExactly("LIST .hoodie", "LIST .hoodie");
+    assertThat(calls.take())
+        .map(call -> call.replaceAll("[0-9a-f]{32}.*", "copy"))
+        .containsExactly("STAT copy", "LIST .hoodie", "LIST .hoodie");
 
     source.add(lima);
     warm.run(SyncOptions.DEFAULT);
@@ -193,6 +195,7 @@ class MirrorCopiesTest extends MirrorFixture {
                     .replaceAll("\\d{17}\\.\\d.*", "part")
                     .replaceAll("-?\\d{12,}(-\\w+)?", ""))
         .containsExactly(
+            "STAT copy",
             "LIST .hoodie",
             "READ part",
             "CREATE trifold-instant",

@@ -8,7 +8,9 @@ import dev.trifold.spi.FakeSource;
 import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
+import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
+import dev.trifold.sync.TargetSync;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -107,18 +109,23 @@ class MirrorExpiryTest extends MirrorFixture {
   }
 
   @Test
-  void aCleanUpReportsALiveCopyThatIsLost() {
+  void aCleanUpThatMissesALiveCopyHasItMadeAgain() {
     keep(1, Duration.ZERO);
     source.add(oslo);
-    sync();
-    Location lost = storedCopies().get(0);
-    memory.delete(List.of(lost));
+    TargetSync warm = process(memory);
+    warm.run(SyncOptions.DEFAULT);
+    List<Location> older = storedCopies();
     source.add(lima);
+    warm.run(SyncOptions.DEFAULT);
+    Location lost =
+        storedCopies().stream().filter(copy -> !older.contains(copy)).findAny().orElseThrow();
+    memory.delete(List.of(lost));
+    source.remove(oslo);
 
-    assertThat(attempt(memory, false).warnings())
+    assertThat(warm.run(SyncOptions.DEFAULT).warnings())
         .singleElement()
         .asString()
-        .contains(lost.name(), "--full");
-    syncFully();
+        .contains(lost.name(), "written again");
+    assertThat(sync().commits()).isZero();
   }
 }

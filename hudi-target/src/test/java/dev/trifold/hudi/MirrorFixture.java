@@ -79,7 +79,7 @@ abstract class MirrorFixture {
 
   SyncResult attempt(Storage storage, boolean full) {
     return process(storage)
-        .run(new SyncOptions(full, OptionalLong.empty(), false, false, Progress.NONE));
+        .run(new SyncOptions(full, OptionalLong.empty(), false, true, Progress.NONE));
   }
 
   /** Syncs as a new process would, after which the mirror must equal the source's head. */

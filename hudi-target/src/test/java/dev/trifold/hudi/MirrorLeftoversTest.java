@@ -118,7 +118,7 @@ class MirrorLeftoversTest extends MirrorFixture {
     process(memory).prepare(Shard.ALL, Progress.NONE);
     source.remove(oslo);
 
-    process(memory).run(new SyncOptions(false, OptionalLong.of(1), false, false, Progress.NONE));
+    process(memory).run(new SyncOptions(false, OptionalLong.of(1), false, true, Progress.NONE));
     assertThat(storedCopies()).hasSize(3);
     assertReadsVersion(1);
 
@@ -183,8 +183,10 @@ class MirrorLeftoversTest extends MirrorFixture {
     memory.deleteTree(root);
     source.remove(oslo);
 
-    assertThat(attempt(memory, false).error().orElseThrow().code()).isEqualTo("target_damaged");
-    syncFully();
+    assertThat(sync().warnings())
+        .singleElement()
+        .asString()
+        .contains("is missing", "written again");
   }
 
   @ParameterizedTest
@@ -210,7 +212,7 @@ class MirrorLeftoversTest extends MirrorFixture {
     memory.write(
         step,
         new String(memory.read(step), UTF_8)
-            .replace("mirrorFormat\":1", "mirrorFormat\":2")
+            .replace("mirrorFormat\":2", "mirrorFormat\":3")
             .getBytes(UTF_8));
 
     assertThat(attempt(memory, true).error().orElseThrow().code()).isEqualTo("newer_format");

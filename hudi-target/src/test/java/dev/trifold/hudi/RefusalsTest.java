@@ -64,7 +64,10 @@ class RefusalsTest {
 
     assertThat(refusedHazards(field("a", Simple.INT, List.of())))
         .containsExactlyInAnyOrder(
-            Hazard.Kind.FOUND_ONLY_BY_ID, Hazard.Kind.FOREIGN_FIELD_IDS, Hazard.Kind.NANOSECONDS);
+            Hazard.Kind.FOUND_ONLY_BY_ID,
+            Hazard.Kind.FOREIGN_FIELD_IDS,
+            Hazard.Kind.NANOSECONDS,
+            Hazard.Kind.MISREAD_FORM);
   }
 
   private List<Hazard.Kind> refusedHazards(Field column) {
@@ -77,7 +80,10 @@ class RefusalsTest {
             .admin()
             .readBack()
             .hazardCheck()
-            .accept(new Hazard(kind, TABLE.resolve("f.parquet"), "a"));
+            .accept(
+                Versions.added(TABLE.resolve("f.parquet"), 1, List.of())
+                    .file()
+                    .having(List.of(new Hazard(kind, "a"))));
       } catch (TrifoldException e) {
         refused.add(kind);
       }
@@ -109,7 +115,7 @@ class RefusalsTest {
     assertThat(warnings(field("a", Simple.LONG, List.of(Simple.INT))))
         .singleElement()
         .asString()
-        .contains("Column a", "enableVectorizedReader=false");
+        .contains("column a", "enableVectorizedReader=false");
   }
 
   @ParameterizedTest
@@ -164,7 +170,7 @@ class RefusalsTest {
     assertThat(committed.warnings())
         .singleElement()
         .asString()
-        .contains("Column n", "prefix.analysis");
+        .contains("column n", "prefix.analysis");
   }
 
   @Test

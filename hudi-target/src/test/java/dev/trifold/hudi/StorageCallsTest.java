@@ -145,7 +145,7 @@ class StorageCallsTest {
   void aWriteThatIsRefusedAfterItsUploadWritesNothing() {
     table.churn(1).sync(table.target());
     List<StoredFile> before = table.stored();
-    table.churn(1).write(table.target(), 1, Target.Mode.INCREMENTAL, write -> true);
+    table.churn(1).write(table.target(), 1, Target.Mode.INCREMENTAL, (write, position) -> true);
     assertThat(table.stored()).isEqualTo(before);
   }
 

@@ -48,7 +48,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -177,7 +177,7 @@ final class Versions {
     return write(target, version, mode, Write::commit);
   }
 
-  <T> T write(Target target, int version, Mode mode, Function<Write, T> end) {
+  <T> T write(Target target, int version, Mode mode, BiFunction<Write, Position, T> end) {
     SourceLog log = source.open(Optional.empty());
     Update update =
         mode == Mode.INCREMENTAL
@@ -187,8 +187,7 @@ final class Versions {
             : log.snapshot(version, Detail.FILES);
     try (Write write = target.begin(update, mode, null)) {
       update.changes().drain(write::accept);
-      write.upload();
-      return end.apply(write);
+      return end.apply(write, update.state().position());
     }
   }
 
@@ -224,7 +223,7 @@ final class Versions {
     try (Write write =
         target.begin(new Update(state, "", true, Optional::empty, List.of()), mode, null)) {
       write.accept(changes);
-      return write.commit();
+      return write.commit(state.position());
     }
   }
 
@@ -254,7 +253,10 @@ final class Versions {
     try {
       if (holdsBack && version > 0 && version < head()) {
         write(
-            target, version, Mode.INCREMENTAL, write -> write.holdBack().orElseGet(write::commit));
+            target,
+            version,
+            Mode.INCREMENTAL,
+            (write, position) -> write.holdBack(position).orElseGet(() -> write.commit(position)));
       } else {
         commit(target, version, version == 0 ? Mode.SNAPSHOT : Mode.INCREMENTAL);
       }

@@ -89,14 +89,14 @@ final class IcebergReadBack {
     var ids = new FieldIds(ours.property(MetadataJson.NAME_MAPPING));
     Rewrite rewrite = ours.copies().rewrite();
     Function<TableState, CopyLayout> layout =
-        state -> IcebergLayout.of(state.schema(), ids, rewrite);
+        state -> IcebergLayout.of(state.schema(), ids, rewrite, ours.copies().readers());
     return new ReadBack(
         ours.position(),
         columns,
         required,
         partitionBy,
         () -> guarded(() -> scan(table, layout)),
-        hazard -> IcebergReaderLimits.check(hazard, ids));
+        file -> IcebergReaderLimits.check(file, ids));
   }
 
   @SuppressWarnings("MustBeClosedChecker") // The cursor closes the scan.
@@ -136,7 +136,7 @@ final class IcebergReadBack {
         OptionalLong.of(task.file().recordCount()),
         partition,
         statsOf(schema, task.file()),
-        !task.deletes().isEmpty(),
+        task.deletes().stream().mapToLong(DeleteFile::recordCount).sum(),
         () -> guarded(() -> deleted(task)),
         folder
             .copyAt(task.file().location())

@@ -1,5 +1,6 @@
 package dev.trifold.iceberg;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.commit.CommitPlan;
@@ -9,30 +10,42 @@ import dev.trifold.iceberg.copies.CommitCopies;
 import dev.trifold.iceberg.copies.CopySweeper;
 import dev.trifold.iceberg.folder.CommitAttempt;
 import dev.trifold.iceberg.folder.IcebergFolder;
+import dev.trifold.iceberg.manifest.FileMarks;
 import dev.trifold.iceberg.manifest.ManifestList;
+import dev.trifold.iceberg.manifest.ManifestListEntry;
 import dev.trifold.iceberg.manifest.SnapshotManifests;
 import dev.trifold.iceberg.metadata.BaseVersion;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.MetadataVersions;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
 import dev.trifold.iceberg.schema.IcebergReaderLimits;
+import dev.trifold.iceberg.schema.ServedReaders;
+import dev.trifold.model.Hazard;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
+import dev.trifold.readers.Finding;
+import dev.trifold.readers.ReaderFault;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.OldestFile;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.spi.Write;
+import dev.trifold.storage.StoredFile;
 import java.lang.annotation.Retention;
 import java.lang.ref.SoftReference;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Commits to an Iceberg table in the Hadoop layout. */
@@ -83,6 +96,25 @@ final class IcebergTarget implements Target {
   }
 
   @Override
+  public Intact checkFiles(boolean thorough) {
+    MetadataJson metadata = base.metadata().orElseThrow();
+    JsonNode totals = metadata.currentSnapshot().summary();
+    long files =
+        totals.path("total-data-files").asLong() + totals.path("total-delete-files").asLong();
+    return new OldestFile(folder.storage(), folder.root(), folder.metadata())
+        .check(
+            files, thorough, folder.thresholds(), () -> orConflict(() -> lookForFiles(metadata)));
+  }
+
+  private Intact lookForFiles(MetadataJson metadata) {
+    Supplier<List<StoredFile>> listing =
+        folder.overlap().start(() -> folder.storage().list(folder.metadata(), ""));
+    List<ManifestListEntry> manifests = manifestsOf(metadata).all();
+    versions.requireNoOtherTable(listing.get(), true);
+    return new NeededFiles(folder, listing.get()).check(metadata, manifests);
+  }
+
+  @Override
   public Write begin(Update update, Mode mode, Copier copier) {
     return orConflict(
         () -> {
@@ -107,6 +139,7 @@ final class IcebergTarget implements Target {
                           update,
                           mode,
                           plan.rewrite(),
+                          plan.readers(),
                           plan.schemaAndSpec().ids(),
                           copier,
                           clock.instant()));
@@ -116,11 +149,10 @@ final class IcebergTarget implements Target {
               update,
               copies,
               this::orConflict,
-              (finished, holdsBack) -> {
-                String leftOut = copies.map(CommitCopies::leftOut).orElse("");
+              (finished, position, holdsBack) -> {
                 MetadataJson next =
                     plan.metadataAfter(
-                        finished.snapshot(), finished.defaults(), leftOut, clock.instant());
+                        finished.snapshot(), finished.defaults(), position, clock.instant());
                 held.advanceTo(new HeldSnapshots.Newest(next, finished.manifests()));
                 return holdsBack ? synced(next) : flush().orElseThrow();
               });
@@ -144,8 +176,38 @@ final class IcebergTarget implements Target {
 
   @Override
   public List<String> warnings(TableState state) {
-    return IcebergReaderLimits.warnings(
-        state, base.metadata().map(MetadataJson::formatVersion).orElse(2), base.copies().rewrite());
+    List<String> warnings =
+        new ArrayList<>(new ServedReaders(state, base.copies().readers()).warnings(hazards()));
+    warnings.addAll(
+        IcebergReaderLimits.warnings(
+            state, base.metadata().map(MetadataJson::formatVersion).orElse(2)));
+    return warnings;
+  }
+
+  @Override
+  public List<Finding> readerFaults(TableState state) {
+    return Finding.of(ReaderFault.Through.ICEBERG, state, hazards());
+  }
+
+  @Override
+  public Map<String, List<Finding>> readerFaultsInHistory(TableState state) {
+    MetadataJson metadata = base.metadata().orElseThrow();
+    Map<Set<Hazard.Kind>, List<Finding>> byHazards = new HashMap<>();
+    Map<String, List<Finding>> bySnapshot = new HashMap<>();
+    for (SnapshotRecord snapshot : metadata.snapshots()) {
+      if (snapshot.id() != metadata.currentSnapshot().id()) {
+        bySnapshot.put(
+            Long.toString(snapshot.id()),
+            byHazards.computeIfAbsent(
+                FileMarks.hazardsOf(snapshot),
+                hazards -> Finding.of(ReaderFault.Through.ICEBERG, state, hazards)));
+      }
+    }
+    return bySnapshot;
+  }
+
+  private Set<Hazard.Kind> hazards() {
+    return FileMarks.hazardsOf(base.metadata().orElseThrow().currentSnapshot());
   }
 
   @Override
@@ -205,6 +267,10 @@ final class IcebergTarget implements Target {
             || settings
                 .rewrite()
                 .filter(chosen -> chosen != metadata.copies().rewrite())
+                .isPresent()
+            || settings
+                .readers()
+                .filter(named -> !named.equals(metadata.copies().readers()))
                 .isPresent()
             || settings.icebergVersion().orElse(2) > metadata.formatVersion()
             || settings.keepSnapshots().orElse(metadata.keepSnapshots())

@@ -222,7 +222,7 @@ final class OrphanCleaner {
         .overlap()
         .ahead(
             requireNonNull(lists.get(oldest)),
-            list -> mark(new SnapshotRecord(0, -1, 0, -1, list.location().toString(), -1, "")))
+            list -> mark(new SnapshotRecord(0, -1, 0, -1, list.location().toString(), -1, 0, "")))
         .forEachRemaining(whole -> {});
     return oldest;
   }

@@ -58,7 +58,7 @@ class CopiesTest extends IcebergFixture {
     source.add(oslo);
     assertThat(sync().copied().files()).isEqualTo(1);
     assertThat(listed()).containsExactlyInAnyOrder(lima.location(), copies().get(0));
-    assertThat(iceberg().properties()).containsEntry("trifold.format", "3");
+    assertThat(iceberg().properties()).containsEntry("trifold.rewrite", "needed");
   }
 
   @Test
@@ -69,7 +69,7 @@ class CopiesTest extends IcebergFixture {
     source.add(oslo);
     assertThat(trySync(false).error().orElseThrow()).hasMessageContaining("--rewrite needed");
     assertThat(copies()).isEmpty();
-    assertThat(iceberg().properties()).containsEntry("trifold.format", "2");
+    assertThat(iceberg().properties()).doesNotContainKey("trifold.rewrite");
   }
 
   @Test
@@ -206,7 +206,7 @@ class CopiesTest extends IcebergFixture {
         oslo,
         file -> {
           opened.incrementAndGet();
-          return List.of(new Hazard(Hazard.Kind.MILLISECONDS, file.location(), "id"));
+          return List.of(new Hazard(Hazard.Kind.MILLISECONDS, "id"));
         });
 
     source
@@ -345,8 +345,7 @@ class CopiesTest extends IcebergFixture {
 
   private void hasMilliseconds(DataFile... files) {
     for (DataFile each : files) {
-      source.setFooter(
-          each, file -> List.of(new Hazard(Hazard.Kind.MILLISECONDS, file.location(), "id")));
+      source.setFooter(each, file -> List.of(new Hazard(Hazard.Kind.MILLISECONDS, "id")));
     }
   }
 

@@ -43,9 +43,11 @@ class CostTest extends IcebergFixture {
   }
 
   @Test
-  void aSyncWithNothingToDoReadsTheMetadataAndTheHint() {
+  void aSyncWithNothingToDoReadsTheMetadataAndAsksForTheOldestFile() {
     sync();
-    assertThat(kindsOfCalls()).containsExactly("LIST metadata", "READ json", "READ hint");
+    assertThat(kindsOfCalls())
+        .containsExactly(
+            "LIST metadata", "READ json", "READ trifold-oldest-v1", "STAT list", "READ hint");
   }
 
   @Test
@@ -56,6 +58,8 @@ class CostTest extends IcebergFixture {
         .containsExactly(
             "LIST metadata",
             "READ json",
+            "READ trifold-oldest-v1",
+            "STAT list",
             "READ list",
             "READ index",
             "WRITE manifest",
@@ -65,16 +69,21 @@ class CostTest extends IcebergFixture {
             "REPLACE hint");
   }
 
-  /** The Delta commit is read beside the listing of its log, so these are four round trips. */
+  /**
+   * The Delta commit is read beside the listing of its log, so with its footers these are five
+   * round trips.
+   */
   @Test
   void aWarmCommitOverlapsAllButItsCommit() {
     var warm = new AtomicBoolean();
     Map<String, CyclicBarrier> together =
         Map.of(
             "open",
+            new CyclicBarrier(3),
+            "footers",
             new CyclicBarrier(2),
             "upload",
-            new CyclicBarrier(3),
+            new CyclicBarrier(2),
             "settle",
             new CyclicBarrier(2));
     var committed = new AtomicBoolean();
@@ -110,20 +119,23 @@ class CostTest extends IcebergFixture {
     source.add(lima);
     sync.run(SyncOptions.DEFAULT);
     source.onOpen(() -> meet.accept("open"));
-    source
-        .add(oslo)
-        .setFooter(
-            oslo,
-            file -> {
-              meet.accept("upload");
-              return List.of();
-            });
+    DataFile pune = source.file("pune", "c");
+    source.add(oslo, pune);
+    for (DataFile added : List.of(oslo, pune)) {
+      source.setFooter(
+          added,
+          file -> {
+            meet.accept("footers");
+            return List.of();
+          });
+    }
     calls.take();
 
     warm.set(true);
     assertThat(sync.run(SyncOptions.DEFAULT).commits()).isEqualTo(1);
     assertThat(kindsOfCalls())
         .containsExactlyInAnyOrder(
+            "STAT list",
             "LIST metadata",
             "WRITE manifest",
             "WRITE list",
@@ -171,8 +183,8 @@ class CostTest extends IcebergFixture {
     assertThat(kinds).filteredOn("REPLACE hint"::equals).hasSize(1);
     assertThat(kinds)
         .filteredOn("WRITE list"::equals)
-        .as("those of the 100 kept snapshots, of the one before them, and of the first")
-        .hasSize(102);
+        .as("those of the 100 kept snapshots, and of the one before them")
+        .hasSize(101);
     assertThat(kinds)
         .filteredOn("READ manifest"::equals)
         .as("only those from before the backlog")

@@ -63,6 +63,7 @@ abstract class IcebergFixture {
             settings.icebergVersion(),
             settings.keepSnapshots(),
             settings.rewrite(),
+            settings.readers(),
             readerGrace,
             settings.dryRun()),
         new SyncContext(calls.storage(), ParallelCalls.NONE, clock));
@@ -70,7 +71,7 @@ abstract class IcebergFixture {
 
   SyncResult trySync(boolean full) {
     return new TargetSync(source, target(), List.of())
-        .run(new SyncOptions(full, OptionalLong.empty(), false, false, Progress.NONE));
+        .run(new SyncOptions(full, OptionalLong.empty(), false, true, Progress.NONE));
   }
 
   SyncResult sync() {

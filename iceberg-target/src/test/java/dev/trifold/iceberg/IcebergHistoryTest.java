@@ -148,7 +148,7 @@ class IcebergHistoryTest extends IcebergFixture {
   void aNewerStoredFormatIsRefused() {
     source.add(oslo);
     sync();
-    editMetadata(json -> json.withObjectProperty("properties").put("trifold.format", "4"));
+    editMetadata(json -> json.withObjectProperty("properties").put("trifold.format", "5"));
     assertThat(trySync(true).error().orElseThrow().code()).isEqualTo("newer_format");
   }
 
@@ -184,19 +184,23 @@ class IcebergHistoryTest extends IcebergFixture {
 
   @Test
   void warnsOfMappedArraysAndRefusesAHazardousFile() {
+    source.define(
+        List.of(mapped(1, "tags", "col-1", new Type.ListOf(Field.of("element", Simple.STRING)))),
+        List.of());
+    DataFile mapped = source.file(null, "mapped");
     source
-        .define(
-            List.of(
-                mapped(1, "tags", "col-1", new Type.ListOf(Field.of("element", Simple.STRING)))),
-            List.of())
-        .add();
-    assertThat(sync().warnings()).singleElement().asString().contains("column tags", "Trino");
+        .add(mapped)
+        .setFooter(
+            mapped, file -> List.of(new Hazard(Hazard.Kind.MISSING_INNER_IDS, "tags.element")));
+    assertThat(sync().warnings())
+        .satisfiesExactly(
+            spark -> assertThat(spark).contains("Spark throws on column tags", "Use Trino"),
+            duckdb -> assertThat(duckdb).contains("DuckDB gets wrong rows from column tags"));
     DataFile millis = source.file(null, "millis");
     source
         .add(millis)
-        .setFooter(
-            millis, file -> List.of(new Hazard(Hazard.Kind.MILLISECONDS, file.location(), "tags")));
+        .setFooter(millis, file -> List.of(new Hazard(Hazard.Kind.MILLISECONDS, "tags")));
     assertThat(trySync(false).error().orElseThrow().code()).isEqualTo("timestamp_unit");
-    assertThat(plan(iceberg().newScan())).isEmpty();
+    assertThat(plan(iceberg().newScan())).hasSize(1);
   }
 }

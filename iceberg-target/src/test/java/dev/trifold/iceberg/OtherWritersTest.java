@@ -3,7 +3,6 @@ package dev.trifold.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.iceberg.metadata.MetadataJson;
-import dev.trifold.iceberg.schema.IcebergReaderLimits;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Type;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.mapping.NameMappingParser;
@@ -50,9 +50,24 @@ class OtherWritersTest extends IcebergFixture {
     source.define(List.of(FakeSource.ID, Field.of("_file", Type.Simple.STRING)), List.of()).add();
 
     assertThat(sync().warnings()).singleElement().asString().contains("Spark", "_file");
-    assertThat(IcebergReaderLimits.METADATA_COLUMNS)
-        .allMatch(name -> !MetadataColumns.nonMetadataColumn(name))
+    List<Field> reserved =
+        Stream.of(
+                "_file",
+                "_pos",
+                "_deleted",
+                "_spec_id",
+                "_partition",
+                "_row_id",
+                "_last_updated_sequence_number")
+            .map(name -> Field.of(name, Type.Simple.LONG))
+            .toList();
+    assertThat(reserved)
+        .allMatch(column -> !MetadataColumns.nonMetadataColumn(column.name()))
         .hasSameSizeAs(MetadataColumns.metadataFieldIds());
+    source.define(reserved, List.of()).add();
+    assertThat(sync().readerFaults())
+        .singleElement()
+        .satisfies(found -> assertThat(found.columns()).hasSameSizeAs(reserved));
   }
 
   @Test
@@ -83,9 +98,7 @@ class OtherWritersTest extends IcebergFixture {
   private SyncResult.Status statusWith(Map<List<String>, OptionalInt> ids) {
     source
         .add(oslo)
-        .setFooter(
-            oslo,
-            file -> List.of(new Hazard(Hazard.Kind.WRITERS_FIELD_IDS, file.location(), "", ids)));
+        .setFooter(oslo, file -> List.of(new Hazard(Hazard.Kind.WRITERS_FIELD_IDS, "", ids)));
     return trySync(false).status();
   }
 }

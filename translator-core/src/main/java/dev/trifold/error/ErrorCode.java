@@ -47,6 +47,7 @@ public enum ErrorCode {
   LEGACY_LIST,
   UNSIGNED_INTEGER,
   PARQUET_FORM,
+  READER_MISREADS,
 
   // Hudi
   HUDI_COLUMN_MAPPING,

@@ -1,6 +1,8 @@
 package dev.trifold.error;
 
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.List;
 
 /** Keeps users' text from breaking the line that it is printed in. */
 public final class Text {
@@ -25,5 +27,15 @@ public final class Text {
   /** A number with its noun: "1 file", "3 files". */
   public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** A noun with the first few names: "column a", "columns a, b, c, d, e and 2 more". */
+  public static String naming(String noun, Collection<String> names) {
+    List<String> shown = names.stream().limit(5).toList();
+    int more = names.size() - shown.size();
+    return noun
+        + (names.size() == 1 ? " " : "s ")
+        + String.join(", ", shown)
+        + (more > 0 ? " and " + more + " more" : "");
   }
 }

@@ -9,10 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Parquet file of the table.
  *
- * @param rows the rows in the file, deleted ones included; always known at {@link
- *     Detail#STATISTICS}
+ * @param rows the rows in the file, deleted ones included. A target that asks for {@link
+ *     Detail#STATISTICS} always gets it.
  * @param partition a value or null for each of {@link TableState#partitionBy}
  * @param stats one for each of {@link Column#leavesOf}, or an empty list
+ * @param hazards what its footer shows. The engine adds them; a source's log gives none.
  */
 public record DataFile(
     Location location,
@@ -21,7 +22,7 @@ public record DataFile(
     List<@Nullable Object> partition,
     List<ColumnStats> stats,
     Optional<DeletionVector> deletionVector,
-    Origin origin) {
+    List<Hazard> hazards) {
 
   public DataFile(
       Location location,
@@ -30,12 +31,20 @@ public record DataFile(
       List<@Nullable Object> partition,
       List<ColumnStats> stats,
       Optional<DeletionVector> deletionVector) {
-    this(location, bytes, rows, partition, stats, deletionVector, Origin.UNKNOWN);
+    this(location, bytes, rows, partition, stats, deletionVector, List.of());
   }
 
   /** The same file, described otherwise. */
   public DataFile with(long otherBytes, OptionalLong otherRows, List<ColumnStats> otherStats) {
     return new DataFile(
-        location, otherBytes, otherRows, partition, otherStats, deletionVector, origin);
+        location, otherBytes, otherRows, partition, otherStats, deletionVector, hazards);
+  }
+
+  public DataFile having(List<Hazard> found) {
+    return new DataFile(location, bytes, rows, partition, stats, deletionVector, found);
+  }
+
+  public long deletedRows() {
+    return deletionVector.isPresent() ? deletionVector.get().cardinality() : 0;
   }
 }

@@ -1,6 +1,10 @@
 package dev.trifold.model;
 
 import dev.trifold.storage.Location;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A 128-bit digest of a text, which stands in for it where a million paths would not fit the heap.
@@ -32,6 +36,21 @@ public record Fingerprint(long high, long low) {
 
   public static Fingerprint of(Location location) {
     return of(location.toString());
+  }
+
+  /**
+   * Of values of the model, such as a partition's. Unlike a list's hash code, it has no easy twins.
+   */
+  public static Fingerprint ofValues(List<@Nullable Object> values) {
+    var all = new StringBuilder();
+    for (Object value : values) {
+      String text =
+          value instanceof ByteBuffer bytes
+              ? Arrays.toString(ValueOrder.arrayOf(bytes))
+              : String.valueOf(value);
+      all.append(value == null ? -1 : text.length()).append(':').append(text);
+    }
+    return of(all.toString());
   }
 
   /** SplitMix64's finalizer: a bijection in which every input bit reaches every output bit. */

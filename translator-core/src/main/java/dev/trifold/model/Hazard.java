@@ -1,21 +1,39 @@
 package dev.trifold.model;
 
-import dev.trifold.storage.Location;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Something in a data file's footer that some readers get wrong. The source finds it; each target
- * knows whether its readers do.
+ * Something about a data file that some readers get wrong. The source finds it in the footer; each
+ * target knows whether its readers do.
  *
  * @param fieldIds for {@link Kind#WRITERS_FIELD_IDS}, the id of each of the file's fields, by its
- *     path
+ *     path; for {@link Kind#UNKNOWN_COLUMN}, that of the column and of each field in it, parents
+ *     first
  */
-public record Hazard(
-    Kind kind, Location file, String column, Map<List<String>, OptionalInt> fieldIds) {
-  public Hazard(Kind kind, Location file, String column) {
-    this(kind, file, column, Map.of());
+public record Hazard(Kind kind, String column, Map<List<String>, OptionalInt> fieldIds) {
+  public Hazard(Kind kind, String column) {
+    this(kind, column, Map.of());
+  }
+
+  /** Adds the hazards of a partition value that the file itself does not hold. */
+  public static void ofAbsentPartition(
+      Type.Field column, @Nullable Object value, List<Hazard> into) {
+    if (value == null) {
+      return;
+    }
+    into.add(new Hazard(Kind.ABSENT_PARTITION, column.name()));
+    if (value.equals(false)
+        || (value instanceof BigDecimal decimal
+            ? decimal.signum() == 0
+            : value instanceof Number number && number.doubleValue() == 0)) {
+      into.add(new Hazard(Kind.ABSENT_ZERO_PARTITION, column.name()));
+    } else if (value instanceof Double number && !number.equals((double) number.floatValue())) {
+      into.add(new Hazard(Kind.ABSENT_DOUBLE_PARTITION, column.name()));
+    }
   }
 
   /** What the footer shows. */
@@ -53,6 +71,30 @@ public record Hazard(
     /** An array is stored in a layout from before Parquet's three-level standard. */
     LEGACY_LIST,
     /** Values have an encoding of Parquet's version 2, neither plain nor a dictionary. */
-    NEWER_ENCODING
+    NEWER_ENCODING,
+    /** The file has no field ids. */
+    NO_FIELD_IDS,
+    /** The file has a column that the schema lacks. */
+    UNKNOWN_COLUMN,
+    /** The file has a column with a field id that the schema lacks. */
+    UNKNOWN_FIELD_ID,
+    /** The file lacks a partition column, whose value is not null. */
+    ABSENT_PARTITION,
+    /** A partition value is null. */
+    NULL_PARTITION,
+    /** An absent partition value is zero, false, or the start of 1970. */
+    ABSENT_ZERO_PARTITION,
+    /** An absent partition value is a double that no float equals. */
+    ABSENT_DOUBLE_PARTITION,
+    /** An array of structs is null in some row, or may be. */
+    NULL_ARRAY_OF_STRUCTS,
+    /** An INT96 timestamp does not fit 64 bits of nanoseconds, or may not. */
+    DISTANT_INT96,
+    /** The file's Arrow schema has a view of strings or bytes. */
+    ARROW_VIEW,
+    /** The file has another size than the log says. */
+    FALSE_SIZE,
+    /** The footer was not opened, so the file may have any hazard that only a footer shows. */
+    UNREAD_FOOTER
   }
 }

@@ -10,8 +10,8 @@ import java.util.TreeSet;
 
 /**
  * The columns that a table's files or copies may hold, but that were not in the schema when those
- * were judged. It tells the schema changes that every copy survives, such as most new columns, from
- * those after which each file must be judged again. Schemas are those of a {@link CopyLayout}.
+ * were judged. It tells the schema changes that every judgement survives, such as most new columns,
+ * from those after which each file must be judged again.
  *
  * <p>Targets store its {@link #text}: hashes, since a false match only costs time. For one thread.
  */
@@ -30,15 +30,24 @@ public final class LeftOutColumns {
 
   /** Notes a column by its path in a file. */
   public void add(List<String> path) {
-    if (hashes.size() < MAX_COLUMNS) {
-      hashes.add(hashOf(path));
-    } else {
+    hashes.add(hashOf(path));
+    if (hashes.size() > MAX_COLUMNS) {
+      hashes.clear();
       hashes.add(ANY);
     }
   }
 
-  /** Notes the columns that a change drops. Returns false if it may outdate a copy. */
+  /** Notes the columns that a change drops. Returns false if each file must be judged again. */
   public boolean follow(Type.Struct before, Type.Struct after) {
+    return follow(before, after, false);
+  }
+
+  /** Like {@link #follow}, for the copies of a {@link CopyLayout}, which a rename outdates too. */
+  public boolean followCopies(Type.Struct before, Type.Struct after) {
+    return follow(before, after, true);
+  }
+
+  private boolean follow(Type.Struct before, Type.Struct after, boolean byName) {
     if (before.equals(after)) {
       return true;
     }
@@ -49,16 +58,20 @@ public final class LeftOutColumns {
       Column old = earlier.remove(column.physicalPath());
       if (old == null) {
         added.add(column);
-      } else if (!isAlike(old.field(), column.field())) {
+      } else if (!isAlike(old.field(), column.field())
+          || (byName && !old.field().name().equals(column.field().name()))) {
         return false;
       }
     }
     for (Column dropped : earlier.values()) {
       add(dropped.physicalPath());
-      add(pathInCopy(dropped));
+      if (byName) {
+        add(pathInCopy(dropped));
+      }
     }
     return added.stream()
-        .noneMatch(column -> mayHold(column.physicalPath()) || mayHold(pathInCopy(column)));
+        .noneMatch(
+            column -> mayHold(column.physicalPath()) || (byName && mayHold(pathInCopy(column))));
   }
 
   public String text() {
@@ -70,8 +83,7 @@ public final class LeftOutColumns {
   }
 
   private static boolean isAlike(Type.Field old, Type.Field now) {
-    return old.name().equals(now.name())
-        && old.id().equals(now.id())
+    return old.id().equals(now.id())
         && (old.type().children().isEmpty()
             ? inCopy(old.type()).equals(inCopy(now.type()))
             : old.type().getClass() == now.type().getClass());

@@ -6,13 +6,25 @@ import java.time.Instant;
  * One version of one source table. A target stores all of it, atomically with the rows.
  *
  * @param time the commit time, as the source's own time travel reckons it
- * @param bookmark opaque text from which the source resumes without replaying its log
- * @param doubtsLog a footer has refuted the log, at this version or before. Every new file's footer
- *     is opened from then on.
+ * @param bookmark opaque text from which the source resumes without replaying its log, and by which
+ *     it tells that the log is still the one that was read
+ * @param footersRead whether the footer of every live file was checked
+ * @param leftOut the columns that those footers showed and the schema lacks; see {@link
+ *     LeftOutColumns}
  */
 public record Position(
-    String tableId, long version, Instant time, String bookmark, boolean doubtsLog) {
+    String tableId,
+    long version,
+    Instant time,
+    String bookmark,
+    boolean footersRead,
+    String leftOut) {
+  /** As the source gives it, before any footer is read. */
   public Position(String tableId, long version, Instant time, String bookmark) {
-    this(tableId, version, time, bookmark, false);
+    this(tableId, version, time, bookmark, false, "");
+  }
+
+  public Position checked(boolean everyFooter, String columnsLeftOut) {
+    return new Position(tableId, version, time, bookmark, everyFooter, columnsLeftOut);
   }
 }

@@ -43,13 +43,4 @@ public record TableState(
     }
     return false;
   }
-
-  /** See {@link Position#doubtsLog}. */
-  public TableState doubtingLog() {
-    var doubting =
-        new Position(
-            position.tableId(), position.version(), position.time(), position.bookmark(), true);
-    return new TableState(
-        doubting, schema, partitionBy, hiddenColumns, description, fileRetention, ownFormats);
-  }
 }

@@ -11,6 +11,6 @@ public interface FolderClaim {
   /** Makes the folder this table's, or throws. Call it before the first write. */
   void take();
 
-  /** Deletes the files directly in the folder, and frees it. Folders in it stay. */
+  /** Frees the folder. What others have put there stays. */
   void release();
 }

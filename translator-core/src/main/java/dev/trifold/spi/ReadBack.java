@@ -3,8 +3,8 @@ package dev.trifold.spi;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.Cursor;
+import dev.trifold.model.DataFile;
 import dev.trifold.model.Fingerprint;
-import dev.trifold.model.Hazard;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.storage.Location;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *     for those. Byte and short show as {@code int}.
  * @param required the columns that readers take for never null, but for map keys
  * @param scan lists the same commit's files at each call
- * @param hazardCheck see {@link Write#check}
+ * @param hazardCheck throws for a file whose hazards {@link Write#accept} would refuse
  */
 public record ReadBack(
     Position position,
@@ -35,7 +35,7 @@ public record ReadBack(
     Set<String> required,
     List<String> partitionBy,
     Supplier<Cursor<Listed>> scan,
-    Consumer<Hazard> hazardCheck) {
+    Consumer<DataFile> hazardCheck) {
 
   /**
    * What a listed file is a copy of.
@@ -52,6 +52,7 @@ public record ReadBack(
    * @param partition values as in {@link dev.trifold.model.DataFile}; none if no column partitions
    *     the target
    * @param stats what readers skip the file by, for each column that has any
+   * @param deletedRows of the source file: those that readers skip, or that its copy lacks
    * @param deleted reads the positions that a reader would skip, in ascending order
    */
   public record Listed(
@@ -60,7 +61,7 @@ public record ReadBack(
       OptionalLong rows,
       List<@Nullable Object> partition,
       Map<String, ColumnStats> stats,
-      boolean hasDeletes,
+      long deletedRows,
       Supplier<PrimitiveIterator.OfLong> deleted,
       Optional<Copy> copy) {
 
@@ -71,9 +72,9 @@ public record ReadBack(
         OptionalLong rows,
         List<@Nullable Object> partition,
         Map<String, ColumnStats> stats,
-        boolean hasDeletes,
+        long deletedRows,
         Supplier<PrimitiveIterator.OfLong> deleted) {
-      this(location, bytes, rows, partition, stats, hasDeletes, deleted, Optional.empty());
+      this(location, bytes, rows, partition, stats, deletedRows, deleted, Optional.empty());
     }
 
     /** The fingerprint of the source file that this is, or stands for. */

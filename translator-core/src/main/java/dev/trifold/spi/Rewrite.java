@@ -5,7 +5,7 @@ import java.util.Locale;
 /** Which data files a target that can share them replaces by corrected copies. */
 public enum Rewrite {
   NEVER,
-  /** Those that Spark or Trino would misread or throw on. */
+  /** Those that the named readers would misread or throw on. */
   NEEDED,
   /** All that are not as the format's own writers make them. */
   ALL;

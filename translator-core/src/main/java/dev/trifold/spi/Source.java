@@ -2,6 +2,7 @@ package dev.trifold.spi;
 
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
+import dev.trifold.model.Detail;
 import dev.trifold.model.Inspection;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
@@ -20,20 +21,27 @@ public interface Source {
    */
   record Audit(List<String> differences, Optional<String> unavailable) {}
 
-  /** The newest version, with a tag that differs if that commit is ever replaced by another. */
-  record Head(long version, Instant time, String tag) {}
+  /**
+   * The newest version.
+   *
+   * @param tag differs if that commit is ever replaced by another
+   * @param recent differs if one of the commits before it is
+   */
+  record Head(long version, Instant time, String tag, long recent) {}
 
   Location location();
 
   /**
    * Finds the head. If {@code lastSeen} is still the head, this costs one small listing and returns
-   * an equal value; a new commit, a cleaned log or a re-created table gives another.
+   * an equal value; a new commit, a cleaned log or a re-created table gives another, and so does a
+   * change to a recent commit.
    */
   Head poll(Optional<Head> lastSeen);
 
   /**
    * Like {@link #poll}, but asks for files by name and lists only if something has changed, which
-   * costs an idle table far less. It does not see past a commit that is missing.
+   * costs an idle table far less. It does not see past a commit that is missing, nor a change to an
+   * earlier one.
    *
    * @param confirm whether to ask for {@code lastSeen}'s commit too. Only that shows a cleaned log
    *     or a re-created table.
@@ -53,8 +61,12 @@ public interface Source {
   /** The state at a position that this source once gave. Reads nothing. */
   TableState stateAt(Position position);
 
-  /** Reads a data file's footer, and holds against it what the description claims. */
-  Inspection inspect(TableState state, DataFile file);
+  /**
+   * Reads a data file's footer, and holds against it what the description claims.
+   *
+   * @param detail at {@link Detail#FILES}, only the hazards of the file's schema are sought
+   */
+  Inspection inspect(TableState state, DataFile file, Detail detail);
 
   /** Reads a data file's footer, and works out a copy of the file. */
   PlannedCopy planCopy(TableState state, DataFile file, CopyLayout layout);

@@ -8,21 +8,31 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** A source's log up to a pinned head. For one thread. */
+/**
+ * A source's log up to a pinned head. Reading a file that has changed since throws {@code
+ * CONFLICT}. For one thread.
+ */
 public interface SourceLog {
   /** One line of the table's history. The operation is empty if the commit names none. */
   record Commit(long version, Instant time, String operation) {}
 
   long head();
 
-  /** False if the table was dropped and made again since it was at this position. */
-  boolean continues(Position position);
+  /** How the log stands to the one that a position was taken from. */
+  enum Match {
+    /**
+     * Its recent commits are the ones that were read. Only then may commits follow the position.
+     */
+    SAME,
+    /** They cannot be compared: they are gone, or were stored anew and never read. */
+    UNSURE,
+    /** One of them has other content now. */
+    REWRITTEN,
+    /** The table was dropped and made again, or its log ends before the position. */
+    OTHER_TABLE
+  }
 
-  /**
-   * Whether the commit at this position has other content than when it was read, as when its writer
-   * had not finished. Only a snapshot can follow then.
-   */
-  boolean wasRewritten(Position position);
+  Match match(Position position);
 
   /**
    * The commits after a position, through the head; each is read when the cursor reaches it. Empty
@@ -32,6 +42,9 @@ public interface SourceLog {
 
   /** All live files of a version, streamed. */
   Update snapshot(long version, Detail detail);
+
+  /** When a version was made, or a little before. Empty if its commit cannot be read. */
+  Optional<Instant> timeOf(long version);
 
   /** When the oldest commit after a version was made, as far as the log still shows. */
   Optional<Instant> firstTimeAfter(long version);

@@ -2,9 +2,12 @@ package dev.trifold.spi;
 
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
+import dev.trifold.readers.Finding;
+import dev.trifold.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -21,9 +24,32 @@ public interface Target {
     INCREMENTAL,
     /** Every live file of the same or a later version. History is kept where it can be. */
     SNAPSHOT,
-    /** Like a snapshot, but trusts nothing that the target holds, and may drop its history. */
-    REBUILD
+    /**
+     * Like a snapshot, where files of the target are missing or its rows were not the source's. It
+     * ends time travel to earlier commits, and keeps all that users added.
+     */
+    REPAIR,
+    /** Like a repair, but discards what others changed, and may drop the users' tags. */
+    REBUILD,
+    /**
+     * Every live file of an earlier version, for its {@link Intact#lostTags}. Nothing else changes.
+     */
+    TAG;
+
+    /** Whether what the target holds may be taken for right, and built on. */
+    public boolean trustsTarget() {
+      return this == INCREMENTAL || this == SNAPSHOT;
+    }
   }
+
+  /**
+   * What {@link #checkFiles} found.
+   *
+   * @param oldest a clean-up that goes by age, such as Trino's Delta vacuum, deletes this file
+   *     before any other that readers need
+   * @param lostTags the source versions of the users' tags that have lost a file
+   */
+  record Intact(Optional<Location> oldest, List<Long> lostTags) {}
 
   /** What {@link #retain} keeps for catalogs. */
   interface Retention {
@@ -36,9 +62,18 @@ public interface Target {
    * there is none.
    *
    * <p>Throws {@code FAILED} for a table that we did not write, and {@code DAMAGED_TARGET} for one
-   * of ours that only a {@link Mode#REBUILD} can follow; the base is pinned then too.
+   * of ours that only a repair or a rebuild can follow; the base is pinned then too.
    */
   Optional<TargetCommit> current();
+
+  /**
+   * Throws {@code DAMAGED_TARGET} if a file is missing that readers of the base need.
+   *
+   * @param thorough if false, a large table may be asked only for its oldest file
+   */
+  default Intact checkFiles(boolean thorough) {
+    return new Intact(Optional.empty(), List.of());
+  }
 
   /**
    * Starts a commit onto the base that {@link #current} or the last commit pinned, and onto no
@@ -58,11 +93,18 @@ public interface Target {
     return Optional.empty();
   }
 
-  /**
-   * Where a known reader throws on this state, or needs an option: the column, the reader and the
-   * way out.
-   */
+  /** What users should know of the base at this state: what happens, where, and the way out. */
   List<String> warnings(TableState state);
+
+  /** What known readers get wrong or throw on, in the base at this state. */
+  default List<Finding> readerFaults(TableState state) {
+    return List.of();
+  }
+
+  /** Like {@link #readerFaults}, for each earlier commit that readers can travel to, by its id. */
+  default Map<String, List<Finding>> readerFaultsInHistory(TableState state) {
+    return Map.of();
+  }
 
   /**
    * Ends a sync, one that committed nothing too: confirms that the pinned base is the newest

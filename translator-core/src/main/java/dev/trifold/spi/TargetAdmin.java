@@ -30,8 +30,8 @@ public interface TargetAdmin {
   ReadBack readBack();
 
   /**
-   * Deletes this target's folder, unless the table in it is not ours. Returns whether there was
-   * one.
+   * Deletes the files that Trifold wrote in this target's folder, and no others. Throws if the
+   * table in it is not ours. Returns whether there was one.
    */
   boolean reset();
 

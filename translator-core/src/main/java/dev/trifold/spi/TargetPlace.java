@@ -9,4 +9,7 @@ import java.util.Optional;
  * @param folder the only place that the target may change
  * @param claim present if the user chose the folder
  */
-public record TargetPlace(Location table, Location folder, Optional<FolderClaim> claim) {}
+public record TargetPlace(Location table, Location folder, Optional<FolderClaim> claim) {
+  /** A file of ours that the folder may hold beside the target's; see {@code FirstSyncMark}. */
+  public static final String FIRST_SYNC_MARK = "first-sync-v1";
+}

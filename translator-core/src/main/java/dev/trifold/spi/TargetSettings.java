@@ -2,14 +2,17 @@ package dev.trifold.spi;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.readers.Reader;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /**
- * What a user chooses for a target. It remembers the first three: an empty one leaves what was
+ * What a user chooses for a target. It remembers the first four: an empty one leaves what was
  * chosen before, or the default.
  *
+ * @param readers who must get right rows
  * @param readerGrace how long the files of a replaced commit stay, for the queries that loaded it
  * @param dryRun copies are counted, and not made
  */
@@ -17,6 +20,7 @@ public record TargetSettings(
     OptionalInt icebergVersion,
     OptionalInt keepSnapshots,
     Optional<Rewrite> rewrite,
+    Optional<Set<Reader>> readers,
     Duration readerGrace,
     boolean dryRun) {
   public static final Duration DEFAULT_READER_GRACE = Duration.ofMinutes(15);
@@ -30,7 +34,7 @@ public record TargetSettings(
 
   public TargetSettings(
       OptionalInt icebergVersion, OptionalInt keepSnapshots, Duration readerGrace) {
-    this(icebergVersion, keepSnapshots, Optional.empty(), readerGrace, false);
+    this(icebergVersion, keepSnapshots, Optional.empty(), Optional.empty(), readerGrace, false);
   }
 
   public TargetSettings {
@@ -51,11 +55,15 @@ public record TargetSettings(
   }
 
   public TargetSettings rewriting(Optional<Rewrite> files) {
-    return new TargetSettings(icebergVersion, keepSnapshots, files, readerGrace, dryRun);
+    return new TargetSettings(icebergVersion, keepSnapshots, files, readers, readerGrace, dryRun);
+  }
+
+  public TargetSettings serving(Optional<Set<Reader>> named) {
+    return new TargetSettings(icebergVersion, keepSnapshots, rewrite, named, readerGrace, dryRun);
   }
 
   /** Nobody reads what a dry run writes, so nothing need be kept for readers. */
   public TargetSettings forDryRun() {
-    return new TargetSettings(icebergVersion, keepSnapshots, rewrite, Duration.ZERO, true);
+    return new TargetSettings(icebergVersion, keepSnapshots, rewrite, readers, Duration.ZERO, true);
   }
 }

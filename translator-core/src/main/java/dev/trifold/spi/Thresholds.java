@@ -6,7 +6,7 @@ package dev.trifold.spi;
  *
  * @param filesPerBatch changes that the source hands on at a time
  * @param loadedLogBytes a larger log file is streamed
- * @param sampledFooters the most footers that one commit's sample opens
+ * @param recentCommits how many of the source's newest commits a position vouches for
  * @param entriesPerManifest the most files in an Iceberg manifest
  * @param sortRunBytes new manifest entries that are sorted in memory together
  * @param cachedManifests manifests that stay in memory between being searched and rewritten
@@ -16,11 +16,13 @@ package dev.trifold.spi;
  * @param hashesPerClaim if a Hudi commit removes no more files, its claim lists their hashes
  * @param filesPerView files that Hudi's library resolves at a time, at about a kilobyte each
  * @param comparedValues column statistics that a verification holds in memory at a time
+ * @param filesLookedFor a target with more files is asked only for its oldest, to see that none is
+ *     lost
  */
 public record Thresholds(
     int filesPerBatch,
     int loadedLogBytes,
-    int sampledFooters,
+    int recentCommits,
     int entriesPerManifest,
     int sortRunBytes,
     int cachedManifests,
@@ -28,8 +30,9 @@ public record Thresholds(
     int entriesPerLog,
     int hashesPerClaim,
     int filesPerView,
-    int comparedValues) {
+    int comparedValues,
+    int filesLookedFor) {
 
   public static final Thresholds DEFAULT =
-      new Thresholds(256, 2 << 20, 512, 512, 32 << 20, 16, 4096, 5000, 24, 50_000, 1_000_000);
+      new Thresholds(256, 2 << 20, 100, 512, 32 << 20, 16, 4096, 5000, 24, 50_000, 1_000_000, 5000);
 }

@@ -1,7 +1,7 @@
 package dev.trifold.spi;
 
 import dev.trifold.model.FileChange;
-import dev.trifold.model.Hazard;
+import dev.trifold.model.Position;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,19 +19,8 @@ public interface Write extends AutoCloseable {
     return false;
   }
 
+  /** Throws {@code UNSUPPORTED} for a file with a hazard that this format's readers get wrong. */
   void accept(List<FileChange> batch);
-
-  /**
-   * Throws {@code UNSUPPORTED} if this format's readers would misread a file with this hazard, and
-   * no setting of the table can spare them.
-   */
-  void check(Hazard hazard);
-
-  /**
-   * Follows the last batch. It may start to write what the commit will name, while the engine still
-   * waits for footers, so {@link #check} and a refusal may yet come.
-   */
-  default void upload() {}
 
   /**
    * In place of {@link #commit}, for an incremental write that more will follow: the target holds
@@ -40,15 +29,17 @@ public interface Write extends AutoCloseable {
    *
    * @return empty if it must be committed now. The target decides how much it holds.
    */
-  default Optional<Committed> holdBack() {
+  default Optional<Committed> holdBack(Position position) {
     return Optional.empty();
   }
 
   /**
    * Commits atomically, after any writes that were held back. After a {@code TRANSIENT} error the
    * outcome is unknown: reread the target.
+   *
+   * @param position the update's, with what its footers showed
    */
-  Committed commit();
+  Committed commit(Position position);
 
   /**
    * Aborts, unless committed or held back. Never throws, and never deletes what a commit may name.

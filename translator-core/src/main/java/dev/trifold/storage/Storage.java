@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Files on disk or objects in a bucket. There is no rename. Implementations are safe for many
@@ -54,7 +55,9 @@ public interface Storage {
    */
   default TaggedBytes readTagged(Location file, int length) {
     String tag = stat(file).orElseThrow(() -> TrifoldException.notFound(file)).tag();
-    return new TaggedBytes(file, read(file, 0, length), tag);
+    byte[] bytes = read(file, 0, length);
+    boolean unchanged = stat(file).filter(after -> after.tag().equals(tag)).isPresent();
+    return new TaggedBytes(file, bytes, unchanged ? tag : "");
   }
 
   /** Describes a file. Empty if there is none, or a folder. */
@@ -102,6 +105,19 @@ public interface Storage {
    * Deletes files, in no particular order, and folders that are empty. Missing ones are no error.
    */
   void delete(Collection<Location> files);
+
+  /**
+   * Deletes the files directly in a folder that have such a name, and the folder if it is then
+   * empty.
+   */
+  default void deleteNamed(Location folder, Predicate<String> isOurs) {
+    delete(
+        list(folder, "").stream()
+            .filter(entry -> !entry.isFolder() && isOurs.test(entry.name()))
+            .map(StoredFile::location)
+            .toList());
+    delete(List.of(folder));
+  }
 
   /** Deletes a folder and all that is in it. */
   default void deleteTree(Location folder) {

@@ -3,7 +3,8 @@ package dev.trifold.storage;
 /**
  * The start of a file.
  *
- * @param tag the {@link StoredFile#tag} that the file had when the bytes were read, or before
+ * @param tag the {@link StoredFile#tag} that the file had when the bytes were read; empty if that
+ *     is not known
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record TaggedBytes(Location location, byte[] bytes, String tag) {

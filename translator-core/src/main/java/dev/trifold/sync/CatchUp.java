@@ -7,14 +7,14 @@ import dev.trifold.model.Cursor;
 import dev.trifold.model.Detail;
 import dev.trifold.model.Position;
 import dev.trifold.model.Update;
-import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
+import dev.trifold.spi.SourceLog.Match;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
+import dev.trifold.verify.RowAudit;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 
 /** Chooses the commits that bring a target to the head. It serves every attempt of one sync. */
 final class CatchUp {
@@ -25,15 +25,18 @@ final class CatchUp {
   private static final int COMMITS_BETWEEN_CLEAN_UPS = 100;
 
   private final OpenTarget open;
-  private final Source source;
+
   private final Detail detail;
   private final CommitStreamer transfer;
   private final SyncOptions options;
   private final Set<String> warnings;
   private final BooleanSupplier showProgress;
   private boolean catalogsAnswer = true;
-  private boolean rebuild;
-  private boolean doubtsLog;
+
+  /** How the target must be written again before any commit can follow, until that is done. */
+  private Optional<Mode> redo;
+
+  private boolean audited;
 
   /**
    * Prepares the choice.
@@ -48,53 +51,84 @@ final class CatchUp {
       Set<String> warnings,
       BooleanSupplier showProgress) {
     this.open = open;
-    this.source = open.source();
+
     this.detail = open.ref().provider().detail();
     this.transfer = transfer;
     this.options = options;
     this.warnings = warnings;
     this.showProgress = showProgress;
-    this.rebuild = options.full();
+    this.redo = options.full() ? Optional.of(Mode.REBUILD) : Optional.empty();
   }
 
   /** Whether the target is still to be written anew, whatever it holds. */
   boolean rebuilds() {
-    return rebuild;
+    return redo.equals(Optional.of(Mode.REBUILD));
   }
 
-  /** Throws if the table was made again, unless the target is to start over then. */
-  void requireSameTable(SourceLog pinned, Position position) {
-    if (!pinned.continues(position)) {
+  /** Whether what the target holds is known to be broken, or is to be thrown away. */
+  boolean distrustsTarget() {
+    return redo.filter(mode -> !mode.trustsTarget()).isPresent();
+  }
+
+  /** Has the target written again, and says why. */
+  void repair(String reason) {
+    if (!distrustsTarget()) {
+      warnings.add(reason + " The target is written again, and its time travel starts anew.");
+      redo = Optional.of(Mode.REPAIR);
+    }
+  }
+
+  /**
+   * Finds out whether commits may follow the position. Throws if the table was made again, unless
+   * the target is to start over then.
+   */
+  void compare(SourceLog pinned, TargetCommit held) {
+    Match match = pinned.match(held.position());
+    if (match == Match.OTHER_TABLE) {
       if (!options.rebuildRecreated()) {
-        throw open.recreated(position);
+        throw open.recreated(held.position());
       }
       warnings.add("The Delta table was dropped and made again, so the target starts over.");
-      rebuild = true;
+      redo = Optional.of(Mode.REBUILD);
+    } else if (match == Match.REWRITTEN) {
+      repair("A commit of the Delta log has changed since it was synced.");
+    } else if (!distrustsTarget()) {
+      boolean unchecked = options.footers() && !held.position().footersRead();
+      boolean stale = match == Match.UNSURE || held.outdated() || unchecked;
+      redo = stale ? Optional.of(Mode.SNAPSHOT) : Optional.empty();
+      if (!held.outdated() && (match == Match.UNSURE || (options.audit() && !audited))) {
+        skippable(() -> audit(pinned, held.position()));
+      }
     }
+  }
+
+  private void audit(SourceLog pinned, Position held) {
+    if (RowAudit.differs(
+        pinned, held, open.ref(), files -> options.progress().advanced(0, 1, files))) {
+      repair("The target's rows are not those of Delta's version " + held.version() + ".");
+    }
+    audited = true;
   }
 
   /** Replays what it can, and jumps to the head by a snapshot over what it cannot. */
   void to(SourceLog pinned) {
     long head = pinned.head();
-    doubtsLog |= synced().filter(held -> held.position().doubtsLog()).isPresent();
     if (options.fromVersion().isPresent() && synced().isPresent() && commits() == 0) {
       warnings.add(
           "--from-version applies only to a first sync. Run trifold reset to start again.");
     }
-    if (rebuild || synced().isEmpty()) {
+    if (rebuilds() || synced().isEmpty()) {
       start(pinned);
     }
-    boolean rewritten = pinned.wasRewritten(held().position());
-    if (held().outdated() && version() < head && !rewritten) {
+    if (redo.isPresent() && version() < head) {
       // Written again where it stands, the target gets no gap in its history.
-      skippable(() -> snapshot(pinned, version(), Mode.SNAPSHOT));
+      skippable(() -> snapshot(pinned, version()));
     }
-    boolean stale = held().outdated() || rewritten;
     Optional<TrifoldException> obstacle =
-        version() < head && !stale ? skippable(() -> replay(pinned)) : Optional.empty();
-    if (version() < head || stale) {
+        version() < head && redo.isEmpty() ? skippable(() -> replay(pinned)) : Optional.empty();
+    if (version() < head || redo.isPresent()) {
       long skipped = version() + 1;
-      snapshot(pinned, head, Mode.SNAPSHOT);
+      snapshot(pinned, head);
       obstacle
           .filter(e -> e.kind() == Kind.FAILED && !e.is(ErrorCode.VERSION_UNAVAILABLE))
           .ifPresent(
@@ -107,6 +141,18 @@ final class CatchUp {
                           + ". "
                           + e.problem()));
     }
+  }
+
+  /** Writes a tagged version again, if the source still has it. */
+  void restoreTag(SourceLog pinned, long version) {
+    skippable(() -> transfer.commit(pinned, pinned.snapshot(version, detail), Mode.TAG, false))
+        .ifPresent(
+            e ->
+                warnings.add(
+                    "The tags on version "
+                        + version
+                        + " have lost files, and readers of them get an error. They cannot be written again: "
+                        + e.problem()));
   }
 
   /** Runs a step, and gives its error if a snapshot of the head may get past that. */
@@ -123,16 +169,16 @@ final class CatchUp {
   }
 
   private void start(SourceLog pinned) {
-    Mode mode = rebuild ? Mode.REBUILD : Mode.SNAPSHOT;
+
     // Readers never see a target go backwards, so earlier history needs an empty one.
     long first =
-        synced().isPresent()
+        synced().isPresent() || redo.equals(Optional.of(Mode.REPAIR))
             ? pinned.head()
             : options
                 .fromVersion()
                 .orElseGet(() -> open.begunVersion(pinned).orElse(pinned.head()));
     try {
-      snapshot(pinned, first, mode);
+      snapshot(pinned, first);
     } catch (TrifoldException e) {
       boolean logMovedOn = options.fromVersion().isEmpty() && e.is(ErrorCode.VERSION_UNAVAILABLE);
       if (first == pinned.head() || !(canBeJumpedOver(e) || logMovedOn)) {
@@ -140,9 +186,8 @@ final class CatchUp {
       }
       warnings.add(
           "History starts at version " + pinned.head() + ", not " + first + ": " + e.problem());
-      snapshot(pinned, pinned.head(), mode);
+      snapshot(pinned, pinned.head());
     }
-    rebuild = false;
   }
 
   private void replay(SourceLog pinned) {
@@ -152,10 +197,10 @@ final class CatchUp {
     }
     transfer.expectCommits(pinned.head() - version());
     long cleanedUpAt = 0;
-    try (var updates = new FootersAhead(missing.get(), source, open.ref().context())) {
+    try (Cursor<Update> updates = transfer.readAhead(missing.get())) {
       for (Optional<Update> update = updates.next(); update.isPresent(); update = updates.next()) {
         boolean isLast = update.get().state().version() == pinned.head();
-        follow(pinned, update.get(), updates, !isLast);
+        follow(pinned, update.get(), !isLast);
         boolean cleanUpIsDue =
             commits() - cleanedUpAt >= COMMITS_BETWEEN_CLEAN_UPS && !transfer.holdsBack();
         // A catalog that is down is not waited for again before the end.
@@ -170,37 +215,27 @@ final class CatchUp {
     }
   }
 
-  private void follow(SourceLog pinned, Update update, FootersAhead footers, boolean moreFollows) {
+  private void follow(SourceLog pinned, Update update, boolean moreFollows) {
     try {
-      commit(
-          update,
-          each -> transfer.commit(pinned, each, Mode.INCREMENTAL, footers::inspect, moreFollows));
+      transfer.commit(pinned, update, Mode.INCREMENTAL, moreFollows);
     } catch (TrifoldException e) {
       if (e.kind() != Kind.NEEDS_SNAPSHOT) {
         throw e;
       }
       transfer.flush();
-      snapshot(pinned, update.state().version(), Mode.SNAPSHOT);
+      snapshot(pinned, update.state().version());
     }
   }
 
-  private void snapshot(SourceLog pinned, long version, Mode mode) {
-    commit(
-        pinned.snapshot(version, detail),
-        each -> transfer.commit(pinned, each, mode, source::inspect, false));
-  }
-
-  private void commit(Update update, Consumer<Update> write) {
-    try {
-      write.accept(doubtsLog ? update.doubtingLog() : update);
-    } catch (FooterCheck.LogRefuted e) {
-      doubtsLog = true;
-      warnings.add(
-          e.getMessage()
-              + " From now on, Trifold opens every new file of this table, and goes by its footer.");
-      // As after a lost race, the sync starts again from what the target holds.
-      throw TrifoldException.conflict("The commit must be made again, from the footers.");
-    }
+  private void snapshot(SourceLog pinned, long version) {
+    Update update = pinned.snapshot(version, detail);
+    boolean skips = synced().isPresent() && version > version() + 1;
+    transfer.commit(
+        pinned,
+        skips ? update.skipping(pinned.timeOf(version() + 1)) : update,
+        redo.orElse(Mode.SNAPSHOT),
+        false);
+    redo = Optional.empty();
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
+import dev.trifold.model.Inspection;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.spi.Copier;
@@ -23,6 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
@@ -41,6 +43,7 @@ public final class CommitCopier implements Copier {
   private final boolean dryRun;
   private final TableState state;
   private final Listener listener;
+  private final Consumer<Inspection> observer;
   private final LongSupplier expectedBytes;
   private final Semaphore slots = new Semaphore(MAX_COPIES_AT_ONCE);
 
@@ -57,13 +60,16 @@ public final class CommitCopier implements Copier {
    * Makes the copier of one version.
    *
    * @param expectedBytes asked once, and only if the commit copies; 0 if unknown
+   * @param observer hears of each footer, from any thread
    */
   public CommitCopier(
       Source source,
       TargetRef target,
       TableState state,
       Listener listener,
-      LongSupplier expectedBytes) {
+      LongSupplier expectedBytes,
+      Consumer<Inspection> observer) {
+    this.observer = observer;
     this.source = source;
     this.context = target.confined();
     this.dryRun = target.settings().dryRun();
@@ -100,10 +106,10 @@ public final class CommitCopier implements Copier {
   public PlannedCopy plan(DataFile file, CopyLayout layout) {
     try {
       PlannedCopy plan = source.planCopy(state, file, layout);
-      FooterCheck.requireTrueClaims(plan.inspection(), state);
+      observer.accept(plan.inspection());
       return plan;
     } catch (TrifoldException e) {
-      throw refusalIfUnreadable(e);
+      throw UnreadableFiles.refusal(e, state, "copied", "");
     }
   }
 
@@ -157,7 +163,7 @@ public final class CommitCopier implements Copier {
       storage.splice(place, out -> plan.writeTo(counting(out, counter)), storage::read);
       return counter.get();
     } catch (TrifoldException e) {
-      throw refusalIfUnreadable(e);
+      throw UnreadableFiles.refusal(e, state, "copied", "");
     } finally {
       slots.release();
     }
@@ -180,21 +186,6 @@ public final class CommitCopier implements Copier {
         bytes.addAndGet(length);
       }
     };
-  }
-
-  /** A file that nobody has seen may be one that readers misread, so it is never shared unseen. */
-  private TrifoldException refusalIfUnreadable(TrifoldException e) {
-    if (e.kind() != TrifoldException.Kind.NOT_FOUND
-        && !e.is(ErrorCode.DATA_FILE_DAMAGED)
-        && !e.is(ErrorCode.OBJECT_ARCHIVED)) {
-      return e;
-    }
-    return new TrifoldException(
-        TrifoldException.Kind.UNSUPPORTED,
-        e.errorCode(),
-        "Version " + state.version() + " has a file that cannot be copied: " + e.problem(),
-        e.remedy().isEmpty() ? "Restore the file, or remove it from the Delta table." : e.remedy(),
-        e);
   }
 
   private synchronized void expect(List<DataFile> files) {

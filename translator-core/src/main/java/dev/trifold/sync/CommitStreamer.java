@@ -7,6 +7,7 @@ import dev.trifold.model.DataFile;
 import dev.trifold.model.Detail;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Inspection;
+import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.spi.SourceLog;
@@ -17,13 +18,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Streams updates into target commits, while their footers are checked, and keeps count. */
 final class CommitStreamer {
   private final OpenTarget open;
   private final SyncOptions options;
-  private final List<DataFile> refused = new ArrayList<>();
+  private final FooterReads footers;
+  private final SyncMemory memory;
   private final Set<String> warnings;
 
   /** Without the writes that the target holds back, and with them. */
@@ -35,7 +39,9 @@ final class CommitStreamer {
   private long files;
   private Copied copied = Copied.NONE;
 
-  CommitStreamer(OpenTarget open, SyncOptions options, Set<String> warnings) {
+  CommitStreamer(OpenTarget open, SyncOptions options, SyncMemory memory, Set<String> warnings) {
+    this.footers = new FooterReads(open, options.footers());
+    this.memory = memory;
     this.warnings = warnings;
     this.open = open;
     this.options = options;
@@ -75,68 +81,111 @@ final class CommitStreamer {
     return copied;
   }
 
+  /** Has the footers of a backlog's next commits opened while one is written. */
+  Cursor<Update> readAhead(Cursor<Update> commits) {
+    return new CommitsAhead(commits, footers, open.ref().context());
+  }
+
   /**
-   * Throws {@link FooterCheck.LogRefuted}, unless the update doubts the log already.
+   * Writes one update.
    *
    * @param moreFollows whether the target may hold the write back
    */
-  void commit(
-      SourceLog log,
-      Update update,
-      Mode mode,
-      BiFunction<TableState, DataFile, Inspection> inspector,
-      boolean moreFollows) {
-    long version = update.state().version();
-    var copier =
-        new CommitCopier(
-            open.source(),
-            open.ref(),
-            update.state(),
-            options.progress()::copied,
-            () ->
-                mode == Mode.INCREMENTAL
-                    ? 0
-                    : Shard.ALL.bytesOf(log.snapshot(version, Detail.FILES)));
-    boolean filesMayBeMissing =
-        version == log.head()
-            || written.synced().filter(held -> held.position().version() == version).isPresent();
+  void commit(SourceLog log, Update update, Mode mode, boolean moreFollows) {
+    try (Cursor<List<FileChange>> changes = update.changes()) {
+      if (mode != Mode.INCREMENTAL && !memory.refused.isEmpty()) {
+        retryRefusedFiles(log, update.state(), mode);
+      }
+      write(log, update.with(changes), mode, moreFollows);
+    }
+  }
+
+  private void write(SourceLog log, Update update, Mode mode, boolean moreFollows) {
+    TableState state = update.state();
+    Optional<TargetCommit> base = written.synced().filter(held -> mode == Mode.INCREMENTAL);
+    var check = new FooterCheck(state, base.map(held -> open.source().stateAt(held.position())));
+    CommitCopier copier = copierOf(log, state, mode, check::note);
     boolean copiesStay = !open.ref().settings().dryRun();
-    try (Cursor<List<FileChange>> changes = update.changes();
-        Write write = open.target().begin(update, mode, copier)) {
-      var footers =
-          new FooterCheck(
-              inspector,
-              update,
-              mode,
-              write,
-              open.ref().context(),
-              options.everyFooter(),
-              filesMayBeMissing,
-              refused);
-      changes.drain(
-          batch -> {
-            if (Thread.currentThread().isInterrupted()) {
-              throw TrifoldException.failed(
-                  ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
-            }
-            write.accept(write.copies() ? batch : footers.screen(batch));
-            files += batch.size();
-            options.progress().advanced(commitsDone, commitsInAll, files);
-          });
-      write.upload();
-      List<String> ofFooters = footers.finish();
-      Optional<Write.Committed> heldBack = moreFollows ? write.holdBack() : Optional.empty();
-      Write.Committed committed = heldBack.orElseGet(write::commit);
+    long filesBefore = files;
+    try (Write write = open.target().begin(update, mode, copier)) {
+      update
+          .changes()
+          .drain(
+              batch -> {
+                if (Thread.currentThread().isInterrupted()) {
+                  throw TrifoldException.failed(
+                      ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
+                }
+                try {
+                  write.accept(write.copies() ? batch : footers.apply(state, batch, check::note));
+                } catch (TrifoldException e) {
+                  if (e.kind() == TrifoldException.Kind.UNSUPPORTED
+                      && files > filesBefore
+                      && !write.copies()) {
+                    memory.refused =
+                        addedBy(batch).map(DataFile::location).collect(Collectors.toSet());
+                  }
+                  throw e;
+                }
+                files += batch.size();
+                options.progress().advanced(commitsDone, commitsInAll, files);
+              });
+      Position position = check.position(options.footers() || write.copies());
+      Optional<Write.Committed> heldBack =
+          moreFollows ? write.holdBack(position) : Optional.empty();
+      Write.Committed committed = heldBack.orElseGet(() -> write.commit(position));
       written = written.after(committed);
       shown = heldBack.isPresent() ? shown : written;
       copiesStay = true;
       commitsInAll = Math.max(commitsInAll, ++commitsDone);
       options.progress().advanced(commitsDone, commitsInAll, files);
-      warnings.addAll(ofFooters);
+      warnings.addAll(check.warnings());
       warnings.addAll(update.warnings());
       warnings.addAll(committed.warnings());
     } finally {
       copied = copiesStay ? copied.plus(copier.copied()) : copied;
     }
+  }
+
+  /**
+   * Throws the last refusal again if its files are still live. Otherwise each commit to a refused
+   * table would open all the footers that come before them.
+   */
+  private void retryRefusedFiles(SourceLog log, TableState state, Mode mode) {
+    Update trial = log.snapshot(state.version(), open.ref().provider().detail());
+    List<FileChange> live = new ArrayList<>();
+    trial
+        .changes()
+        .drain(
+            batch ->
+                addedBy(batch)
+                    .filter(file -> memory.refused.contains(file.location()))
+                    .forEach(file -> live.add(new FileChange.Added(file))));
+    try (Write write = open.target().begin(trial, mode, copierOf(log, state, mode, seen -> {}))) {
+      if (!write.copies()) {
+        write.accept(footers.apply(state, live, seen -> {}));
+      }
+    }
+    memory.refused = Set.of();
+  }
+
+  private CommitCopier copierOf(
+      SourceLog log, TableState state, Mode mode, Consumer<Inspection> observer) {
+    return new CommitCopier(
+        open.source(),
+        open.ref(),
+        state,
+        options.progress()::copied,
+        () ->
+            mode == Mode.INCREMENTAL
+                ? 0
+                : Shard.ALL.bytesOf(log.snapshot(state.version(), Detail.FILES)),
+        observer);
+  }
+
+  private static Stream<DataFile> addedBy(List<FileChange> batch) {
+    return batch.stream()
+        .filter(FileChange.Added.class::isInstance)
+        .map(change -> ((FileChange.Added) change).file());
   }
 }

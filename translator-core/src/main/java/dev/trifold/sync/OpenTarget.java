@@ -35,6 +35,13 @@ record OpenTarget(Source source, TargetRef ref, Target target) {
     return target.begunVersion().stream().filter(version -> version <= log.head()).findFirst();
   }
 
+  boolean hasLostOldestFile(Optional<Target.Intact> intact) {
+    return intact
+        .flatMap(Target.Intact::oldest)
+        .filter(file -> ref.context().storage().stat(file).isEmpty())
+        .isPresent();
+  }
+
   TrifoldException recreated(Position position) {
     return TrifoldException.failed(
         ErrorCode.TABLE_RECREATED,

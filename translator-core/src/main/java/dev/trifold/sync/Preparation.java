@@ -41,7 +41,7 @@ public record Preparation(long version, boolean copies, long files, Copied copie
   private static Preparation runOnce(OpenTarget open, Shard shard, Progress progress) {
     Optional<TargetCommit> held = open.target().current();
     SourceLog log = open.source().open(held.map(TargetCommit::position));
-    if (held.isPresent() && !log.continues(held.get().position())) {
+    if (held.isPresent() && log.match(held.get().position()) == SourceLog.Match.OTHER_TABLE) {
       throw open.recreated(held.get().position());
     }
     // The version that the next sync takes as a snapshot, if it takes one.
@@ -54,10 +54,10 @@ public record Preparation(long version, boolean copies, long files, Copied copie
         new CommitCopier(
             open.source(),
             open.ref(),
-            // Footers overrule the log at once: there is no commit to begin again.
-            update.state().doubtingLog(),
+            update.state(),
             progress::copied,
-            () -> shard.bytesOf(log.snapshot(version, Detail.FILES)));
+            () -> shard.bytesOf(log.snapshot(version, Detail.FILES)),
+            inspection -> {});
     var files = new AtomicLong();
     try (Cursor<List<FileChange>> changes = update.changes();
         Write write = open.target().begin(update, Target.Mode.SNAPSHOT, copier)) {

@@ -1,6 +1,8 @@
 package dev.trifold.sync;
 
 import dev.trifold.error.TrifoldException;
+import dev.trifold.readers.Finding;
+import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.Location;
 import java.time.Duration;
@@ -16,6 +18,7 @@ import java.util.OptionalLong;
  * @param synced what the target holds now, after a refusal or failure too, if that is known
  * @param behindSince when the oldest commit that the target lacks was made
  * @param copiesExpireAt when to sync again though nothing is committed, so that copies are deleted
+ * @param intact present if the target's files were checked, by this sync or an earlier one
  * @param error present if refused or failed
  * @param catalogError present if the target is right but a catalog does not name it
  */
@@ -31,10 +34,12 @@ public record SyncResult(
     long filesRemoved,
     Copied copied,
     Optional<Instant> copiesExpireAt,
+    Optional<Target.Intact> intact,
     Duration took,
     Optional<TrifoldException> error,
     Optional<TrifoldException> catalogError,
-    List<String> warnings) {
+    List<String> warnings,
+    List<Finding> readerFaults) {
   /** The outcome. Its {@link #label} is part of the JSON output. */
   public enum Status {
     SYNCED,
@@ -61,9 +66,11 @@ public record SyncResult(
         0,
         Copied.NONE,
         Optional.empty(),
+        Optional.empty(),
         Duration.ZERO,
         Optional.of(error),
         Optional.empty(),
+        List.of(),
         List.of());
   }
 

@@ -1,9 +1,12 @@
 package dev.trifold.sync;
 
+import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.model.Position;
+import dev.trifold.model.TableState;
+import dev.trifold.readers.Finding;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
@@ -13,6 +16,7 @@ import dev.trifold.sync.SyncResult.Status;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,23 +43,22 @@ final class SyncRun {
   private final Clock clock;
 
   private final Set<String> warnings = new LinkedHashSet<>();
-  private Optional<Position> expected;
+  private final SyncMemory memory;
+  private final boolean audits;
   private Optional<SourceLog> log = Optional.empty();
   private Optional<Instant> copiesExpireAt = Optional.empty();
   private boolean settled;
+  private boolean repaired;
+  private boolean repairsAfterCleanUp;
 
-  /** The position is where the last sync of this instance left the target. */
-  SyncRun(
-      OpenTarget open,
-      List<Publisher> publishers,
-      SyncOptions options,
-      Optional<Position> expected) {
-    this.expected = expected;
+  SyncRun(OpenTarget open, List<Publisher> publishers, SyncOptions options, SyncMemory memory) {
+    this.memory = memory;
+    this.audits = options.audit();
     this.open = open;
     this.source = open.source();
     this.target = open.target();
     this.catalogs = new Publishing(open, publishers);
-    this.transfer = new CommitStreamer(open, options, warnings);
+    this.transfer = new CommitStreamer(open, options, memory, warnings);
     this.clock = open.ref().context().clock();
     this.catchUp = new CatchUp(open, transfer, options, warnings, this::showProgress);
   }
@@ -67,12 +70,13 @@ final class SyncRun {
     int rounds = 0;
     do {
       settled = false;
+      repairsAfterCleanUp = false;
       error = attempt(this::syncWithRetries);
       if (settled) {
         catalogErrors = publishAndMaintain();
       }
     } while (settled
-        && catalogErrors.stream().anyMatch(e -> e.kind() == Kind.CONFLICT)
+        && (repairsAfterCleanUp || catalogErrors.stream().anyMatch(e -> e.kind() == Kind.CONFLICT))
         && ++rounds < MAX_PUBLISH_ROUNDS);
     catalogErrors.stream().skip(1).forEach(e -> warnings.add(e.getMessage()));
     return result(
@@ -109,9 +113,11 @@ final class SyncRun {
   /** Returns whether the step ran to its end. */
   private boolean cleanUp(Runnable step) {
     Optional<TrifoldException> error = attempt(step);
-    error
-        .filter(e -> e.kind() != Kind.CONFLICT)
-        .ifPresent(e -> warnings.add("Clean-up is put off to a later sync: " + e.problem()));
+    if (error.isPresent() && repairs(error.get())) {
+      repairsAfterCleanUp = true;
+    } else if (error.isPresent() && error.get().kind() != Kind.CONFLICT) {
+      warnings.add("Clean-up is put off to a later sync: " + error.get().problem());
+    }
     return error.isEmpty();
   }
 
@@ -124,6 +130,9 @@ final class SyncRun {
         return;
       } catch (RuntimeException thrown) {
         TrifoldException e = TrifoldException.of(thrown);
+        if (repairs(e)) {
+          continue;
+        }
         fruitless = version() > before ? 0 : fruitless + 1;
         if ((e.kind() != Kind.CONFLICT && e.kind() != Kind.TRANSIENT)
             || fruitless >= (e.kind() == Kind.CONFLICT ? MAX_FRUITLESS_ATTEMPTS : 2)
@@ -134,15 +143,48 @@ final class SyncRun {
     }
   }
 
+  /**
+   * A target is derived data, so a sync repairs it, once. What another writer changed is not
+   * damage.
+   */
+  private boolean repairs(TrifoldException e) {
+    if (!e.is(ErrorCode.TARGET_DAMAGED) || repaired) {
+      return false;
+    }
+    repaired = true;
+    memory.intact = Optional.empty();
+    catchUp.repair(e.problem());
+    return true;
+  }
+
   private void syncOnce() {
+    Supplier<Boolean> lostOldestFile =
+        open.ref().context().overlap().start(() -> open.hasLostOldestFile(memory.intact));
     SourceLog pinned = readTargetAndLog();
     log = Optional.of(pinned);
-    synced().ifPresent(held -> catchUp.requireSameTable(pinned, held.position()));
+    if (lostOldestFile.get() || audits) {
+      memory.intact = Optional.empty();
+    }
+    checkFiles();
+    synced().ifPresent(held -> catchUp.compare(pinned, held));
+    if (catchUp.distrustsTarget()) {
+      memory.intact = Optional.empty();
+    }
     Optional<TrifoldException> stop = attempt(() -> catchUp.to(pinned));
+    if (stop.isEmpty()) {
+      stop = attempt(() -> restoreTags(pinned));
+    }
     // Commits before a refusal or a damaged log file are right, and readers should get them.
     boolean baseIsKnown =
-        stop.filter(e -> e.kind() == Kind.CONFLICT || e.kind() == Kind.TRANSIENT).isEmpty();
-    if (baseIsKnown && synced().isPresent() && (commits() > 0 || !synced().get().outdated())) {
+        stop.filter(
+                e ->
+                    e.kind() == Kind.CONFLICT
+                        || e.kind() == Kind.TRANSIENT
+                        || e.kind() == Kind.DAMAGED_TARGET)
+            .isEmpty();
+    if (baseIsKnown
+        && synced().isPresent()
+        && (commits() > 0 || !(synced().get().outdated() || catchUp.distrustsTarget()))) {
       settle();
       settled = true;
     }
@@ -151,20 +193,42 @@ final class SyncRun {
     }
   }
 
+  private void checkFiles() {
+    if (memory.intact.isEmpty()
+        && !catchUp.distrustsTarget()
+        && synced().filter(held -> !held.outdated()).isPresent()) {
+      memory.intact = Optional.of(target.checkFiles(audits || repaired));
+    }
+  }
+
+  private void restoreTags(SourceLog pinned) {
+    // A dry run makes no copies, so it would miss them.
+    if (memory.intact.isEmpty() && !open.ref().settings().dryRun()) {
+      memory.intact = Optional.of(target.checkFiles(true));
+    }
+    Optional<Target.Intact> found = memory.intact;
+    memory.intact = Optional.empty();
+    found.ifPresent(
+        intact -> intact.lostTags().forEach(version -> catchUp.restoreTag(pinned, version)));
+    memory.intact = found.map(intact -> new Target.Intact(intact.oldest(), List.of()));
+  }
+
   /**
    * The head must not be older than the position. So the log is listed after the target is read, or
    * meanwhile if the position is one that was known before.
    */
   private SourceLog readTargetAndLog() {
-    Optional<Position> known = expected;
-    expected = Optional.empty();
+    Optional<Position> known = memory.position;
+    memory.position = Optional.empty();
     Optional<Supplier<SourceLog>> early =
         known.map(
             position -> open.ref().context().overlap().start(() -> source.openForNext(position)));
     try {
       transfer.found(target.current());
     } catch (TrifoldException e) {
-      if (!catchUp.rebuilds() || e.kind() != Kind.DAMAGED_TARGET) {
+      if (!(catchUp.rebuilds()
+          ? e.kind() == Kind.DAMAGED_TARGET
+          : catchUp.distrustsTarget() && e.is(ErrorCode.TARGET_DAMAGED))) {
         throw e;
       }
       transfer.found(Optional.empty());
@@ -177,11 +241,17 @@ final class SyncRun {
       Optional<TrifoldException> error, Optional<TrifoldException> catalogError, Duration took) {
     Status status = commits() > 0 ? Status.SYNCED : Status.CURRENT;
     Optional<Instant> behindSince = Optional.empty();
+    List<Finding> readerFaults = new ArrayList<>();
     if (error.isPresent()) {
       status = error.get().kind() == Kind.UNSUPPORTED ? Status.REFUSED : Status.FAILED;
       behindSince = log.flatMap(pinned -> pinned.firstTimeAfter(version()));
     } else {
-      attempt(() -> warnings.addAll(target.warnings(source.stateAt(held().position()))))
+      attempt(
+              () -> {
+                TableState state = source.stateAt(held().position());
+                warnings.addAll(target.warnings(state));
+                readerFaults.addAll(target.readerFaults(state));
+              })
           .ifPresent(e -> warnings.add(e.getMessage()));
     }
     OptionalLong head = log.isPresent() ? OptionalLong.of(log.get().head()) : OptionalLong.empty();
@@ -197,10 +267,12 @@ final class SyncRun {
         transfer.tally().filesRemoved(),
         transfer.copied(),
         copiesExpireAt,
+        memory.intact,
         took,
         error,
         catalogError,
-        warnings.stream().map(Text::oneLine).toList());
+        warnings.stream().map(Text::oneLine).toList(),
+        readerFaults);
   }
 
   private Optional<TargetCommit> synced() {

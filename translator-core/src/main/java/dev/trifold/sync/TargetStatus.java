@@ -66,7 +66,8 @@ public record TargetStatus(
             List.of());
       }
       Position position = synced.get().position();
-      if (!log.continues(position)) {
+      SourceLog.Match match = log.match(position);
+      if (match == SourceLog.Match.OTHER_TABLE) {
         throw open.recreated(position);
       }
       Duration lag =
@@ -81,10 +82,20 @@ public record TargetStatus(
         warnings.add(
             "The target's metadata was written for another location, or by an earlier Trifold. Run trifold sync to write it again.");
       }
+      if (match == SourceLog.Match.REWRITTEN) {
+        warnings.add(
+            "A commit of the Delta log has changed since it was synced. Run trifold sync to write the target again.");
+      } else if (match == SourceLog.Match.UNSURE && position.version() == log.head()) {
+        warnings.add(
+            "The target has not been checked against this Delta log. Run trifold sync to check it.");
+      }
       warnings.addAll(target.warnings(state));
       open.publication(synced.get())
           .ifPresent(held -> warnings.addAll(catalogWarnings(publishers, held)));
-      boolean current = position.version() == log.head() && !synced.get().outdated();
+      boolean current =
+          position.version() == log.head()
+              && !synced.get().outdated()
+              && match == SourceLog.Match.SAME;
       return new TargetStatus(
           source.location(),
           open.ref().name(),

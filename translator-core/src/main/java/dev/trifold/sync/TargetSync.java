@@ -1,6 +1,5 @@
 package dev.trifold.sync;
 
-import dev.trifold.model.Position;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.TargetCommit;
@@ -15,7 +14,7 @@ import java.util.Optional;
 public final class TargetSync {
   private final OpenTarget open;
   private final List<Publisher> publishers;
-  private Optional<Position> lastPosition = Optional.empty();
+  private final SyncMemory memory = new SyncMemory();
 
   public TargetSync(Source source, TargetRef target, List<Publisher> publishers) {
     this.open = new OpenTarget(source, target, target.open());
@@ -32,8 +31,8 @@ public final class TargetSync {
 
   /** Brings the target to the source's head. Never throws: an error is part of the result. */
   public SyncResult run(SyncOptions options) {
-    SyncResult result = new SyncRun(open, publishers, options, lastPosition).run();
-    lastPosition = result.synced().map(TargetCommit::position);
+    SyncResult result = new SyncRun(open, publishers, options, memory).run();
+    memory.position = result.synced().map(TargetCommit::position);
     return result;
   }
 

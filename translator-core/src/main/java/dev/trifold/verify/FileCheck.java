@@ -4,6 +4,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.DeletionVector;
+import dev.trifold.model.Detail;
 import dev.trifold.model.Inspection;
 import dev.trifold.spi.PlannedCopy;
 import dev.trifold.spi.ReadBack;
@@ -49,21 +50,11 @@ final class FileCheck {
               + expected.partition()
               + ".");
     }
-    // A copy's rows are counted in its source's footer.
+    // The footer decides where the log has another count. A copy's rows are counted below.
     boolean otherRows =
         listed.copy().isEmpty()
             && listed.rows().isPresent()
             && !listed.rows().equals(expected.rows());
-    if (otherRows && !target.position().doubtsLog()) {
-      differences.add(
-          "The row count of "
-              + name
-              + " is "
-              + listed.rows().getAsLong()
-              + ", and Delta has "
-              + expected.rows().orElseThrow()
-              + ".");
-    }
     var stats = new StatsComparison(logged, expected, listed, target.required());
     differences.addAll(stats.differences());
     try {
@@ -79,8 +70,10 @@ final class FileCheck {
       } else if (footers) {
         Inspection footer =
             source.inspect(
-                logged.state(), expected.with(storedBytes, listed.rows(), stats.claimed()));
-        footer.hazards().forEach(target.hazardCheck());
+                logged.state(),
+                expected.with(storedBytes, listed.rows(), stats.claimed()),
+                Detail.STATISTICS);
+        target.hazardCheck().accept(footer.corrected());
         report(footer, differences);
       }
       if (otherRows || stats.hasUnproven()) {
@@ -93,7 +86,7 @@ final class FileCheck {
                 expected.partition(),
                 stats.unproven(),
                 Optional.empty());
-        report(source.inspect(logged.state(), unproven), differences);
+        report(source.inspect(logged.state(), unproven, Detail.STATISTICS), differences);
       }
     } catch (TrifoldException e) {
       if (e.kind() == TrifoldException.Kind.TRANSIENT) {

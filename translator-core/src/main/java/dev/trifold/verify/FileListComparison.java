@@ -86,7 +86,7 @@ final class FileListComparison {
   private void index(ReadBack.Listed file) {
     if (!listedPaths.add(file.source())) {
       differ.accept(file.location().display() + " is listed twice.");
-    } else if (!file.hasDeletes() && file.copy().isEmpty()) {
+    } else if (file.deletedRows() == 0 && file.copy().isEmpty()) {
       listedDigests.add(LoggedStats.digestOf(file));
     }
   }

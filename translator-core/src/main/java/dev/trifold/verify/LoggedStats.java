@@ -6,9 +6,7 @@ import dev.trifold.model.DataFile;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
-import dev.trifold.model.ValueOrder;
 import dev.trifold.spi.ReadBack;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -76,7 +74,7 @@ final class LoggedStats {
         file.rows(),
         file.partition(),
         stats,
-        false,
+        0,
         () -> LongStream.empty().iterator());
   }
 
@@ -89,23 +87,16 @@ final class LoggedStats {
             .append(file.bytes())
             .append('|')
             .append(file.rows().orElse(-1));
-    file.partition().forEach(value -> append(value, text));
+    text.append('|').append(Fingerprint.ofValues(file.partition()).low());
     long columns = 0;
     for (var column : file.stats().entrySet()) {
-      var part = new StringBuilder(column.getKey());
-      append(column.getValue().lower(), part);
-      append(column.getValue().upper(), part);
-      append(column.getValue().nulls(), part);
-      columns += Fingerprint.of(part.toString()).low();
+      ColumnStats stats = column.getValue();
+      columns +=
+          Fingerprint.ofValues(
+                  Arrays.<@Nullable Object>asList(
+                      column.getKey(), stats.lower(), stats.upper(), stats.nulls()))
+              .low();
     }
     return Fingerprint.of(text.append('|').append(columns).toString());
-  }
-
-  private static void append(@Nullable Object value, StringBuilder into) {
-    String text =
-        value instanceof ByteBuffer bytes
-            ? Arrays.toString(ValueOrder.arrayOf(bytes))
-            : String.valueOf(value);
-    into.append('|').append(value == null ? -1 : text.length()).append(':').append(text);
   }
 }

@@ -3,11 +3,7 @@ package dev.trifold.verify;
 import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
-import dev.trifold.model.Column;
 import dev.trifold.model.Position;
-import dev.trifold.model.TableState;
-import dev.trifold.model.Type;
-import dev.trifold.model.Type.Field;
 import dev.trifold.model.Update;
 import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.Source;
@@ -15,9 +11,7 @@ import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetRef;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -93,62 +87,17 @@ public final class Verifier {
     version = OptionalLong.of(position.version());
     SourceLog log = source.open(Optional.of(position));
     head = OptionalLong.of(log.head());
-    if (!log.continues(position)) {
+    if (log.match(position) == SourceLog.Match.OTHER_TABLE) {
       differ("The Delta table is not the one that was synced: it was dropped and made again.");
       return false;
     }
     Update snapshot = log.snapshot(position.version(), target.provider().detail());
-    compareSchema(target.provider().shown(snapshot.state()), back);
+    SchemaComparison.run(target.provider().shown(snapshot.state()), back, this::differ);
     files =
         new FileListComparison(
                 source, snapshot.state(), back, target.context(), footers, this::differ)
             .run(snapshot.changes());
     return true;
-  }
-
-  private void compareSchema(TableState state, ReadBack back) {
-    Map<String, String> extra = new LinkedHashMap<>(back.columns());
-    Map<String, String> expected = new LinkedHashMap<>();
-    Column.allOf(state.schema())
-        .forEach(column -> expected.put(column.name(), shownType(column.type())));
-    expected.forEach(
-        (name, type) -> {
-          String found = extra.remove(name);
-          if (!type.equals(found)) {
-            differ(
-                "Column "
-                    + name
-                    + " is "
-                    + (found == null ? "missing" : found)
-                    + ", and Delta has "
-                    + type
-                    + ".");
-          }
-        });
-    extra.keySet().forEach(name -> differ("Column " + name + " is not in Delta's schema."));
-    for (Column column : Column.allOf(state.schema())) {
-      if (back.required().contains(column.name()) && column.field().nullable()) {
-        differ("Column " + column.name() + " is required, and Delta allows null in it.");
-      }
-    }
-    List<String> partitionBy = state.partitionBy().stream().map(Field::name).toList();
-    if (!partitionBy.equals(back.partitionBy())) {
-      differ(
-          "The partition columns are "
-              + back.partitionBy()
-              + ", and Delta has "
-              + partitionBy
-              + ".");
-    }
-  }
-
-  private static String shownType(Type type) {
-    if (type == Type.Simple.BYTE || type == Type.Simple.SHORT) {
-      return "int";
-    }
-    return type.children().isEmpty()
-        ? type.sql()
-        : type instanceof Type.Struct ? "struct" : type instanceof Type.ListOf ? "array" : "map";
   }
 
   private void differ(String difference) {

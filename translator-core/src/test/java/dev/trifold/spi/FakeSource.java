@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -34,7 +35,6 @@ import java.util.PrimitiveIterator;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** A source in memory, whose versions a test makes. Its data files do not exist. */
 public final class FakeSource implements Source {
@@ -74,15 +74,18 @@ public final class FakeSource implements Source {
 
   private final Set<Long> damaged = new HashSet<>();
   private final Map<Location, Type.Struct> firstSchemas = new HashMap<>();
+  private final List<Location> opened = Collections.synchronizedList(new ArrayList<>());
+
+  private final Map<String, TableState> statesByBookmark = new HashMap<>();
   private Storage copies;
   private Runnable onOpen = () -> {};
   private Duration fileRetention = Duration.ofDays(7);
   private Type.Struct schema = new Type.Struct(List.of(ID, CITY));
   private List<Field> partitionBy = List.of(CITY);
   private String tableId = "first";
+  private int generation;
   private Instant clock = START;
   private long oldestCommit;
-  private long rewritten = -1;
 
   /** A table of {@link #ID}, partitioned by {@link #CITY}, with no version yet. */
   public FakeSource(Location table) {
@@ -160,6 +163,7 @@ public final class FakeSource implements Source {
             operation,
             changes,
             live));
+    statesByBookmark.put(position.bookmark(), versions.get(versions.size() - 1).state());
     return this;
   }
 
@@ -174,7 +178,7 @@ public final class FakeSource implements Source {
 
   /** The bookmark has characters that a target must escape. */
   public Position position(long version, Instant time) {
-    return new Position(tableId, version, time, "bookmark \"" + version + "\"\n");
+    return new Position(tableId, version, time, "bookmark \"" + version + "\"\n" + generation);
   }
 
   public void onOpen(Runnable action) {
@@ -190,21 +194,36 @@ public final class FakeSource implements Source {
     damaged.add(version);
   }
 
-  /** Makes the newest commit again with more files, as a writer does that had not finished it. */
-  public void completeLastCommit(DataFile... more) {
-    Version last = versions.get(versions.size() - 1);
-    Stream.of(more).forEach(file -> last.live().put(file.location(), file));
-    rewritten = last.state().version();
+  /** Takes the newest commits back, as a restore of the log from a backup does. */
+  public FakeSource rollBackTo(long version) {
+    versions.subList((int) version + 1, versions.size()).clear();
+    generation++;
+    return this;
+  }
+
+  /** Gives the next commits another table id within the same log, as CREATE OR REPLACE can. */
+  public FakeSource replace() {
+    tableId += " replaced";
+    return this;
+  }
+
+  /** The files whose footers were opened since the last call. */
+  public List<Location> takeOpened() {
+    List<Location> files = List.copyOf(opened);
+    opened.clear();
+    return files;
   }
 
   public void recreate() {
     versions.clear();
+    generation++;
     tableId += " again";
   }
 
   public void setFooter(DataFile file, Function<DataFile, List<Hazard>> inspect) {
     footers.put(
-        file.location(), claimed -> new Inspection(claimed, List.of(), inspect.apply(claimed)));
+        file.location(),
+        claimed -> new Inspection(claimed.having(inspect.apply(claimed)), List.of()));
   }
 
   /** Gives a file another size than its commit claims. */
@@ -213,9 +232,14 @@ public final class FakeSource implements Source {
         file.location(),
         claimed ->
             new Inspection(
-                claimed.with(bytes, claimed.rows(), claimed.stats()),
-                List.of("its size is " + bytes),
-                List.of()));
+                claimed
+                    .with(bytes, claimed.rows(), claimed.stats())
+                    .having(List.of(new Hazard(Hazard.Kind.FALSE_SIZE, ""))),
+                List.of("its size is " + bytes)));
+  }
+
+  public Position positionAt(long version) {
+    return versions.get((int) version).state().position();
   }
 
   public Collection<DataFile> liveAt(long version) {
@@ -229,25 +253,45 @@ public final class FakeSource implements Source {
 
   @Override
   public Head poll(Optional<Head> lastSeen) {
-    return new Head(versions.size() - 1, clock, tableId);
+    return new Head(versions.size() - 1, clock, tableId, 0);
   }
 
   @Override
   public TableState stateAt(Position position) {
-    return versions.get((int) position.version()).state();
+    TableState state = statesByBookmark.get(position.bookmark());
+    return new TableState(
+        position,
+        state.schema(),
+        state.partitionBy(),
+        List.of(),
+        Optional.empty(),
+        state.fileRetention(),
+        Set.of());
   }
 
   @Override
-  public Inspection inspect(TableState state, DataFile file) {
-
-    return footers
-        .getOrDefault(file.location(), any -> new Inspection(file, List.of(), List.of()))
-        .apply(file);
+  public Inspection inspect(TableState state, DataFile file, Detail detail) {
+    opened.add(file.location());
+    Inspection found =
+        footers.getOrDefault(file.location(), any -> new Inspection(file, List.of())).apply(file);
+    List<Hazard> hazards = new ArrayList<>(found.hazards());
+    for (Field held : firstSchemas.getOrDefault(file.location(), state.schema()).fields()) {
+      if (state.schema().fields().stream()
+          .noneMatch(field -> field.physicalName().equals(held.physicalName()))) {
+        hazards.add(
+            new Hazard(
+                Hazard.Kind.UNKNOWN_COLUMN,
+                held.name(),
+                Map.of(List.of(held.physicalName()), held.id())));
+      }
+    }
+    return new Inspection(found.corrected().having(hazards), found.falseClaims());
   }
 
   @Override
   public PlannedCopy planCopy(TableState state, DataFile file, CopyLayout layout) {
-    return new FakeCopy(inspect(state, file), firstSchemas.get(file.location()), layout, copies);
+    return new FakeCopy(
+        inspect(state, file, Detail.STATISTICS), firstSchemas.get(file.location()), layout, copies);
   }
 
   /** Lets {@link PlannedCopy#differences} read the copies. */
@@ -271,13 +315,28 @@ public final class FakeSource implements Source {
       }
 
       @Override
-      public boolean continues(Position position) {
-        return position.tableId().equals(tableId) && position.version() <= head();
+      public Match match(Position position) {
+        if (position.version() > head()
+            || !position
+                .tableId()
+                .equals(pinned.get((int) position.version()).state().position().tableId())) {
+          return Match.OTHER_TABLE;
+        }
+        if (position.version() < oldestCommit) {
+          return Match.UNSURE;
+        }
+        return position
+                .bookmark()
+                .equals(pinned.get((int) position.version()).state().position().bookmark())
+            ? Match.SAME
+            : Match.REWRITTEN;
       }
 
       @Override
-      public boolean wasRewritten(Position position) {
-        return position.version() == rewritten;
+      public Optional<Instant> timeOf(long version) {
+        return version < oldestCommit
+            ? Optional.empty()
+            : Optional.of(pinned.get((int) version).state().position().time());
       }
 
       @Override
@@ -294,6 +353,9 @@ public final class FakeSource implements Source {
 
       @Override
       public Update snapshot(long number, Detail detail) {
+        if (number < oldestCommit && number < head()) {
+          throw TrifoldException.failed(ErrorCode.VERSION_UNAVAILABLE, "The log is cleaned.", "");
+        }
         Version version = pinned.get((int) number);
         return update(
             version,

@@ -71,6 +71,11 @@ final class RandomHistory {
   void commitAnything() {
     // Often among the first few, so that one file meets many changes.
     int some = random.nextInt(Math.max(1, oneIn(2) ? live.size() : Math.min(3, live.size())));
+    if (live.size() < 100 && oneIn(25)) {
+      source.replace().commit("CREATE OR REPLACE TABLE", List.of(), List.copyOf(live));
+      live.clear();
+      return;
+    }
     switch (live.isEmpty() ? 0 : random.nextInt(vectors ? 10 : 5)) {
       case 0, 1 -> append(1 + random.nextInt(6));
       case 2 -> {

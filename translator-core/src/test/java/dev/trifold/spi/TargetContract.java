@@ -4,151 +4,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
-import dev.trifold.model.DeletionVector;
-import dev.trifold.model.Detail;
-import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Position;
-import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Update;
-import dev.trifold.storage.CallLog;
 import dev.trifold.storage.DeniedWrite;
 import dev.trifold.storage.Location;
-import dev.trifold.storage.MemoryStorage;
-import dev.trifold.storage.ParallelCalls;
-import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.CommitCopier;
 import dev.trifold.sync.Progress;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.SyncResult.Status;
-import dev.trifold.sync.TargetSync;
-import java.time.Clock;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.OptionalLong;
-import java.util.PrimitiveIterator;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every {@link Target} promises, seen through the engine and the format's own library. */
-public abstract class TargetContract {
-  protected final Location table = Location.parse("s3://lake/trips");
-  protected final Storage memory = new MemoryStorage(Clock.systemUTC());
-  protected final CallLog calls = new CallLog(memory);
-  protected final FakeSource source = new FakeSource(table);
-  protected final DataFile oslo = source.file("oslo", "a");
-  protected final DataFile lima = source.file("lima", "b");
-  protected final DataFile pune = source.file("pune", "c");
-
-  private Thresholds thresholds = Thresholds.DEFAULT;
-
-  protected TargetContract() {
-    source.findCopiesIn(memory);
-  }
-
-  protected abstract TargetProvider provider();
-
-  protected TargetSettings settings() {
-    return new TargetSettings(OptionalInt.empty(), OptionalInt.empty(), Duration.ZERO);
-  }
-
-  /** Whether the target takes files with deletion vectors. */
-  protected boolean takesVectors() {
-    return provider().detail() == Detail.STATISTICS;
-  }
-
-  protected TargetRef target(Storage storage) {
-    return TargetRef.in(
-        table,
-        provider(),
-        settings(),
-        new SyncContext(storage, ParallelCalls.NONE, Clock.systemUTC(), thresholds));
-  }
-
-  protected TargetAdmin admin() {
-    return target(memory).admin();
-  }
-
-  /** Syncs as a new process would. */
-  protected SyncResult sync() {
-    return sync(target(calls.storage()), SyncOptions.DEFAULT);
-  }
-
-  protected SyncResult sync(TargetRef target, SyncOptions options) {
-    return new TargetSync(source, target, List.of()).run(options);
-  }
-
-  protected SyncResult syncFully() {
-    return sync(
-        target(memory), new SyncOptions(true, OptionalLong.empty(), false, false, Progress.NONE));
-  }
-
-  /** Syncs, and checks that the target then equals the source's head. */
-  protected SyncResult syncAndCompare() {
-    SyncResult result = sync();
-    assertThat(result.error()).isEmpty();
-    assertReadsVersion(source.poll(Optional.empty()).version());
-    return result;
-  }
-
-  protected void assertReadsVersion(long version) {
-    ReadBack back = admin().readBack();
-    assertThat(back.position().version()).isEqualTo(version);
-    assertThat(back.position())
-        .usingRecursiveComparison()
-        .ignoringFields("doubtsLog")
-        .isEqualTo(source.stateAt(back.position()).position());
-    TableState state = source.stateAt(back.position());
-    Map<Fingerprint, DataFile> unlisted = new HashMap<>();
-    source.liveAt(version).forEach(file -> unlisted.put(Fingerprint.of(file.location()), file));
-    back.files().drain(listed -> assertStandsFor(unlisted.remove(listed.source()), listed, state));
-    assertThat(unlisted).as("live files that are not listed").isEmpty();
-  }
-
-  private void assertStandsFor(DataFile file, ReadBack.Listed listed, TableState state) {
-    assertThat(file).as("the live file of %s", listed.location()).isNotNull();
-    long bytes = source.inspect(state, file).corrected().bytes();
-    Optional<DeletionVector> deleted = file.deletionVector();
-    if (listed.copy().isPresent()) {
-      CopyLayout layout = listed.copy().get().layout().apply(state);
-      assertThat(source.planCopy(state, file, layout).differences(listed.location())).isEmpty();
-      bytes = memory.stat(listed.location()).orElseThrow().bytes();
-      deleted =
-          deleted.filter(
-              vector -> !layout.options().contains(CopyLayout.Option.WITHOUT_DELETED_ROWS));
-    }
-    assertThat(
-            describe(listed.location(), listed.bytes(), listed.partition(), listed.deleted().get()))
-        .isEqualTo(
-            describe(
-                listed.location(),
-                bytes,
-                provider().shown(state).partitionBy().isEmpty() ? List.of() : file.partition(),
-                deleted.map(DeletionVector::positions).orElse(LongStream.empty().iterator())));
-  }
-
-  /** Every file below a folder. */
-  protected List<StoredFile> filesIn(Location folder) {
-    return memory.list(folder, "").stream()
-        .flatMap(entry -> entry.isFolder() ? filesIn(entry.location()).stream() : Stream.of(entry))
-        .toList();
-  }
-
+public abstract class TargetContract extends RepairContract {
   @Test
   void takesASnapshotFirstAndThenOneCommitForEach() {
     source.add(oslo).add(lima);
@@ -297,9 +177,14 @@ public abstract class TargetContract {
                       update,
                       Target.Mode.INCREMENTAL,
                       new CommitCopier(
-                          source, target(memory), update.state(), (done, all) -> {}, () -> 0))) {
+                          source,
+                          target(memory),
+                          update.state(),
+                          (done, all) -> {},
+                          () -> 0,
+                          footer -> {}))) {
                 update.changes().drain(write::accept);
-                write.commit();
+                write.commit(update.state().position());
                 slow.settle();
               }
             })
@@ -331,7 +216,7 @@ public abstract class TargetContract {
     assertThat(
             sync(
                     target(memory),
-                    new SyncOptions(false, OptionalLong.empty(), true, false, Progress.NONE))
+                    new SyncOptions(false, OptionalLong.empty(), true, true, Progress.NONE))
                 .status())
         .isEqualTo(Status.SYNCED);
     assertReadsVersion(0);
@@ -343,28 +228,10 @@ public abstract class TargetContract {
     assertThat(
             sync(
                     target(memory),
-                    new SyncOptions(false, OptionalLong.of(1), false, false, Progress.NONE))
+                    new SyncOptions(false, OptionalLong.of(1), false, true, Progress.NONE))
                 .commits())
         .isEqualTo(3);
     assertReadsVersion(3);
-  }
-
-  @Test
-  void aFullSyncRepairsTheLossOfAnyOneFile() {
-    source.add(oslo);
-    sync();
-    source.add(lima).remove(oslo);
-    sync();
-    Map<Location, byte[]> whole =
-        filesIn(table).stream()
-            .collect(Collectors.toMap(StoredFile::location, file -> memory.read(file.location())));
-    for (Location lost : whole.keySet()) {
-      memory.deleteTree(table);
-      whole.forEach(memory::write);
-      memory.delete(List.of(lost));
-      assertThat(syncFully().error()).as("without %s", lost).isEmpty();
-      assertReadsVersion(2);
-    }
   }
 
   @Test
@@ -408,21 +275,42 @@ public abstract class TargetContract {
   }
 
   @Test
-  void goesByEveryFooterOnceOneHasRefutedTheLog() {
+  void goesByTheFooterWhereTheLogIsWrong() {
     source.add(oslo);
     sync();
-    source.add(lima, pune);
-    source.setTrueSize(lima, 77);
-    source.setTrueSize(pune, 88);
-    assertThat(sync().warnings()).singleElement().asString().contains("log is wrong", "size is 77");
+    source.add(lima, pune).setTrueSize(pune, 88);
 
-    DataFile first = source.file("oslo", "d");
-    DataFile second = source.file("oslo", "e");
-    source.add(first, second).setTrueSize(second, 99);
-    assertThat(sync().warnings()).isEmpty();
-    assertReadsVersion(2);
+    assertThat(sync().warnings()).singleElement().asString().contains("log is wrong", "size is 88");
+    assertReadsVersion(1);
     syncFully();
-    assertReadsVersion(2);
+    assertReadsVersion(1);
+  }
+
+  @Test
+  void tellsApartPartitionValuesThatShareAHashCode() {
+    DataFile first = source.file("Aa", "a");
+    source.add(first);
+    sync();
+    source.add(
+        new DataFile(
+            first.location(),
+            first.bytes(),
+            first.rows(),
+            List.of("BB"),
+            List.of(),
+            Optional.empty()));
+
+    // A target that goes by folders must refuse it.
+    assertReadsVersion(sync().status() == Status.REFUSED ? 0 : 1);
+  }
+
+  @Test
+  void followsAReplaceThatChangesTheTablesId() {
+    source.add(oslo, lima);
+    sync();
+    source.replace().commit("CREATE OR REPLACE TABLE", List.of(), List.of(oslo, lima)).add(pune);
+
+    syncAndCompare();
   }
 
   @ParameterizedTest
@@ -455,12 +343,5 @@ public abstract class TargetContract {
       }
       history.commitAnything();
     }
-  }
-
-  private static String describe(
-      Location file, long bytes, List<Object> partition, PrimitiveIterator.OfLong deleted) {
-    List<Long> rows = new ArrayList<>();
-    deleted.forEachRemaining((long row) -> rows.add(row));
-    return file + " " + bytes + " " + partition + " without " + rows;
   }
 }

@@ -5,6 +5,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Detail;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Hazard;
+import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.spi.CatalogEntry;
@@ -139,6 +140,12 @@ final class ScriptedTarget implements TargetProvider {
         @Override
         public void accept(List<FileChange> batch) {
           for (FileChange change : batch) {
+            if (change instanceof FileChange.Added add
+                && add.file().hazards().stream()
+                    .anyMatch(hazard -> hazard.kind() == Hazard.Kind.MILLISECONDS)) {
+              throw TrifoldException.unsupported(
+                  ErrorCode.TIMESTAMP_UNIT, "Readers misread a file.", "");
+            }
             if (change instanceof FileChange.Added add && live.add(add.file().location())) {
               added++;
             } else if (change instanceof FileChange.Removed gone && live.remove(gone.location())) {
@@ -148,18 +155,11 @@ final class ScriptedTarget implements TargetProvider {
         }
 
         @Override
-        public void check(Hazard hazard) {
-          throw TrifoldException.unsupported(
-              ErrorCode.TIMESTAMP_UNIT, "Readers misread " + hazard.column() + ".", "");
-        }
-
-        @Override
-        public Committed commit() {
+        public Committed commit(Position position) {
           step(mode.name().toLowerCase(Locale.ROOT) + " " + version);
           requireNewest();
           Location metadata = folder.resolve("v" + version);
-          newest =
-              Optional.of(new TargetCommit(update.state().position(), folder, metadata, false));
+          newest = Optional.of(new TargetCommit(position, folder, metadata, false));
           files = live;
           act("reply " + version);
           base = newest;

@@ -4,18 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.model.DataFile;
-import dev.trifold.model.Hazard;
 import dev.trifold.sync.SyncResult.Status;
-import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class SyncCatchUpTest extends SyncFixture {
   private static final SyncOptions FULL =
-      new SyncOptions(true, OptionalLong.empty(), false, false, Progress.NONE);
+      new SyncOptions(true, OptionalLong.empty(), false, true, Progress.NONE);
 
   @Test
   void jumpsByOneSnapshotOverALogThatWasCleaned() {
@@ -64,13 +59,20 @@ class SyncCatchUpTest extends SyncFixture {
   }
 
   @Test
-  void takesASnapshotAfterTheCommitThatItHoldsWasCompleted() {
-    source.completeLastCommit(lima);
-    source.add(pune);
+  void repairsWhereItStandsAfterTheLogWasRewrittenAndReplaysTheRest() {
+    source.add(lima);
+    sync();
+    takeCommits();
+    source.rollBackTo(0).add(pune).remove(oslo);
 
-    assertHoldsTheHead(sync());
+    SyncResult result = sync();
 
-    assertThat(takeCommits()).containsExactly("snapshot 1");
+    assertHoldsTheHead(result);
+    assertThat(takeCommits()).containsExactly("repair 1", "incremental 2");
+    assertThat(result.warnings())
+        .singleElement()
+        .asString()
+        .contains("has changed since it was synced");
   }
 
   @Test
@@ -106,12 +108,34 @@ class SyncCatchUpTest extends SyncFixture {
   }
 
   @Test
-  void onlyAFullSyncBuildsOverADamagedTarget() {
+  void repairsADamagedTargetOnceAndSaysWhy() {
     source.add(lima);
     target.fail("current", 2, TrifoldException.damagedTarget("A file is lost.", null));
 
+    SyncResult result = sync();
+
+    assertHoldsTheHead(result);
+    assertThat(takeCommits()).containsExactly("repair 1");
+    assertThat(result.warnings()).singleElement().asString().startsWith("A file is lost.");
+
+    target.fail("current", 2, TrifoldException.damagedTarget("A file is lost.", null));
+    target.fail("repair 1", 9, TrifoldException.damagedTarget("It is lost again.", null));
     assertThat(sync().error()).map(TrifoldException::code).contains("target_damaged");
+    assertThat(takeCommits()).containsExactly("repair 1");
+  }
+
+  @Test
+  void onlyAFullSyncDiscardsWhatAnotherWriterChanged() {
+    source.add(lima);
+    target.fail(
+        "current",
+        2,
+        new TrifoldException(
+            TrifoldException.Kind.DAMAGED_TARGET, ErrorCode.FOREIGN_COMMIT, "Not ours.", ""));
+
+    assertThat(sync().error()).map(TrifoldException::code).contains("foreign_commit");
     assertThat(takeCommits()).isEmpty();
+
     assertHoldsTheHead(open(target).run(FULL));
     assertThat(takeCommits()).containsExactly("rebuild 1");
   }
@@ -124,88 +148,5 @@ class SyncCatchUpTest extends SyncFixture {
         .map(TrifoldException::code)
         .contains("foreign_table");
     assertThat(takeCommits()).isEmpty();
-  }
-
-  @ParameterizedTest
-  @EnumSource(names = {"OBJECT_ARCHIVED", "DATA_FILE_DAMAGED", "UNSUPPORTED_STORE"})
-  void commitsASampledFileThatCannotBeOpenedAndWarns(ErrorCode cause) {
-    source.add(lima).add(pune);
-    failFooter(lima, TrifoldException.failed(cause, "It cannot be opened.", ""));
-
-    SyncResult result = sync();
-
-    assertHoldsTheHead(result);
-    assertThat(takeCommits()).containsExactly("incremental 1", "incremental 2");
-    assertThat(result.warnings())
-        .singleElement()
-        .asString()
-        .contains("could not be checked", "It cannot be opened.");
-  }
-
-  @Test
-  void commitsAHeadWhoseSampledFileIsMissingAndWarns() {
-    source.add(lima);
-    failFooter(lima, TrifoldException.notFound(lima.location()));
-
-    SyncResult result = sync();
-
-    assertHoldsTheHead(result);
-    assertThat(result.warnings()).singleElement().asString().contains("b.parquet does not exist");
-  }
-
-  @Test
-  void takesAMissingFileOfAnEarlierVersionForVacuumedAndSkipsThatVersion() {
-    source.add(lima).commit("OPTIMIZE", List.of(pune), List.of(lima));
-    failFooter(lima, TrifoldException.notFound(lima.location()));
-
-    SyncResult result = sync();
-
-    assertHoldsTheHead(result);
-    assertThat(takeCommits()).containsExactly("snapshot 2");
-    assertThat(result.warnings()).isEmpty();
-  }
-
-  @Test
-  void commitsNothingIfTheStoreDeniesASampledFile() {
-    source.add(lima);
-    failFooter(lima, DENIED);
-
-    SyncResult result = sync();
-
-    assertThat(result.error()).contains(DENIED);
-    assertHolds(result, 0);
-  }
-
-  @Test
-  void commitsNothingIfReadersWouldMisreadASampledFile() {
-    source.commit("UPDATE", List.of(lima), List.of(oslo));
-    source.setFooter(
-        lima, file -> List.of(new Hazard(Hazard.Kind.MILLISECONDS, file.location(), "id")));
-
-    SyncResult result = sync();
-
-    assertThat(result.status()).isEqualTo(Status.REFUSED);
-    assertHolds(result, 0);
-  }
-
-  @Test
-  void aRefusedFileDoesNotSlipThroughTheSampleOfALaterVersion() {
-    DataFile like = source.file("lima", "z");
-    source.add(like).add(lima).add(source.file("lima", "zz"));
-    source.setFooter(
-        lima, file -> List.of(new Hazard(Hazard.Kind.MILLISECONDS, file.location(), "id")));
-
-    SyncResult result = sync();
-
-    assertThat(result.status()).isEqualTo(Status.REFUSED);
-    assertHolds(result, 1);
-  }
-
-  private void failFooter(DataFile file, TrifoldException error) {
-    source.setFooter(
-        file,
-        any -> {
-          throw error;
-        });
   }
 }

@@ -92,7 +92,7 @@ abstract class SyncFixture {
   /** The commits that were tried since the steps were last taken. */
   List<String> takeCommits() {
     return target.takeSteps().stream()
-        .filter(step -> step.matches("(incremental|snapshot|rebuild) .*"))
+        .filter(step -> step.matches("(incremental|snapshot|repair|rebuild) .*"))
         .toList();
   }
 

@@ -67,7 +67,7 @@ final class LagLimit {
 
   private Optional<String> staleness(Position held) {
     SourceLog log = table.runner().job().source().open(Optional.of(held));
-    if (!log.continues(held)) {
+    if (log.match(held) == SourceLog.Match.OTHER_TABLE) {
       return Optional.of("its Delta table was dropped and made again");
     }
     return log.firstTimeAfter(held.version())

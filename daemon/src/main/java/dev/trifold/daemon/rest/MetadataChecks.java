@@ -7,9 +7,13 @@ import dev.trifold.daemon.schedule.TargetView;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Position;
-import dev.trifold.spi.TargetCommit;
+import dev.trifold.model.TableState;
+import dev.trifold.readers.Finding;
+import dev.trifold.spi.Target;
 import dev.trifold.storage.StoredFile;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,16 +42,24 @@ final class MetadataChecks {
           .map(ErrorCode::label)
           .collect(Collectors.toUnmodifiableSet());
 
-  /**
-   * The verdict on one file.
-   *
-   * @param position present if the file was parsed, and the table has a {@code max_lag}
-   */
-  record Checked(StoredFile file, Optional<Position> position, Optional<TrifoldException> fault) {
+  /** The verdict on one file. */
+  record Checked(StoredFile file, Optional<Parsed> parsed, Optional<TrifoldException> fault) {
     boolean isAbout(StoredFile other) {
       return file.location().equals(other.location()) && file.tag().equals(other.tag());
     }
   }
+
+  /**
+   * What only a parse tells.
+   *
+   * @param position present if the table has a {@code max_lag}
+   * @param misread the faults that give a reader wrong rows from the newest snapshot
+   * @param misreadBefore the same for each earlier snapshot that has any, by its id
+   */
+  record Parsed(
+      Optional<Position> position,
+      List<Finding> misread,
+      Map<String, List<Finding>> misreadBefore) {}
 
   private static final class LastCheck {
     private volatile @Nullable Checked checked;
@@ -69,10 +81,10 @@ final class MetadataChecks {
   /**
    * Empty if the table has no metadata. Throws if it may not be served.
    *
-   * @param withPosition whether the caller needs the position, which only a parse gives
+   * @param parsed whether the caller needs what only a parse tells
    */
-  Optional<Checked> newest(IcebergTable table, boolean withPosition) {
-    Optional<Checked> newest = table.newestFile().flatMap(file -> check(table, file, withPosition));
+  Optional<Checked> newest(IcebergTable table, boolean parsed) {
+    Optional<Checked> newest = table.newestFile().flatMap(file -> check(table, file, parsed));
     Optional<TrifoldException> fault = newest.flatMap(Checked::fault);
     if (fault.isPresent()) {
       throw new HttpError(HttpError.NOT_RETRIED, fault.get());
@@ -80,35 +92,34 @@ final class MetadataChecks {
     return newest;
   }
 
-  private Optional<Checked> check(IcebergTable table, StoredFile file, boolean withPosition) {
+  private Optional<Checked> check(IcebergTable table, StoredFile file, boolean parsed) {
     LastCheck last = lastChecks.computeIfAbsent(table.runner(), runner -> new LastCheck());
-    Optional<Checked> known = recall(table, last, file, withPosition);
+    Optional<Checked> known = recall(table, last, file, parsed);
     if (known.isPresent()) {
       return known;
     }
     synchronized (last) {
       // While this thread waited, another may have checked this file or a newer one.
       Optional<StoredFile> newest =
-          recall(table, last, file, withPosition).map(Checked::file).or(table::newestFile);
+          recall(table, last, file, parsed).map(Checked::file).or(table::newestFile);
       Optional<Checked> checked =
-          newest.flatMap(
-              found -> recall(table, last, found, withPosition).or(() -> parse(table, found)));
+          newest.flatMap(found -> recall(table, last, found, parsed).or(() -> parse(table, found)));
       last.checked = checked.orElse(null);
       return checked;
     }
   }
 
   private static Optional<Checked> recall(
-      IcebergTable table, LastCheck last, StoredFile file, boolean withPosition) {
+      IcebergTable table, LastCheck last, StoredFile file, boolean parsed) {
     Optional<Checked> namesake =
         last.get().filter(c -> c.file().location().equals(file.location()));
     if (namesake.isPresent()) {
       // A table that was started again uses its file names again.
       return namesake
           .filter(checked -> checked.isAbout(file))
-          .filter(c -> !withPosition || c.position().isPresent() || c.fault().isPresent());
+          .filter(c -> !parsed || c.parsed().isPresent() || c.fault().isPresent());
     }
-    if (withPosition || doubtAbout(table).isPresent()) {
+    if (parsed || doubtAbout(table).isPresent()) {
       return Optional.empty();
     }
     var unread = new Checked(file, Optional.empty(), Optional.empty());
@@ -123,27 +134,43 @@ final class MetadataChecks {
   }
 
   private Optional<Checked> parse(IcebergTable table, StoredFile file) {
-    Optional<TargetCommit> commit;
     try {
-      commit =
-          file.bytes() <= MAX_SMALL_BYTES ? table.target().open().current() : parseAlone(table);
+      return file.bytes() <= MAX_SMALL_BYTES ? read(table, file) : readAlone(table, file);
     } catch (TrifoldException e) {
       if (!NOT_OURS.contains(e.code())) {
         throw e;
       }
       return Optional.of(new Checked(file, Optional.empty(), Optional.of(e)));
     }
-    return commit.map(
-        held ->
-            new Checked(
-                held.metadata().equals(file.location()) ? file : table.stat(held.metadata()),
-                table.runner().spec().maxLag().map(limit -> held.position()),
-                Optional.empty()));
   }
 
-  private Optional<TargetCommit> parseAlone(IcebergTable table) {
+  private static Optional<Checked> read(IcebergTable table, StoredFile file) {
+    Target target = table.target().open();
+    return target
+        .current()
+        .map(
+            held -> {
+              TableState state = table.runner().job().source().stateAt(held.position());
+              Map<String, List<Finding>> before =
+                  new HashMap<>(target.readerFaultsInHistory(state));
+              before
+                  .values()
+                  .removeIf(findings -> findings.stream().noneMatch(Finding::givesWrongRows));
+              var parsed =
+                  new Parsed(
+                      table.runner().spec().maxLag().map(limit -> held.position()),
+                      target.readerFaults(state).stream().filter(Finding::givesWrongRows).toList(),
+                      before);
+              return new Checked(
+                  held.metadata().equals(file.location()) ? file : table.stat(held.metadata()),
+                  Optional.of(parsed),
+                  Optional.empty());
+            });
+  }
+
+  private Optional<Checked> readAlone(IcebergTable table, StoredFile file) {
     synchronized (storeLocks.computeIfAbsent(table.store(), store -> new Object())) {
-      return table.target().open().current();
+      return read(table, file);
     }
   }
 }

@@ -5,14 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.trifold.config.TableSpec;
 import dev.trifold.daemon.http.HttpError;
 import dev.trifold.daemon.http.Reply;
 import dev.trifold.daemon.http.Request;
 import dev.trifold.daemon.rest.CredentialVending.Vended;
 import dev.trifold.daemon.rest.MetadataChecks.Checked;
+import dev.trifold.daemon.schedule.DaemonRemedies;
 import dev.trifold.daemon.schedule.ErrorRecord;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.readers.Finding;
+import dev.trifold.readers.Reader;
 import dev.trifold.storage.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -20,6 +24,8 @@ import java.io.SequenceInputStream;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -78,15 +84,29 @@ final class TableLoader {
             .maxLag()
             .map(limit -> new LagLimit(table, limit))
             .filter(limit -> !limit.isKnownToHold());
-    Checked newest = checks.newest(table, inDoubt.isPresent()).orElseThrow(() -> notSynced(table));
-    inDoubt.ifPresent(limit -> limit.require(newest.position().orElseThrow()));
+    Optional<KnownClient> client = KnownClient.of(request);
+    Checked newest =
+        checks
+            .newest(table, inDoubt.isPresent() || client.isPresent())
+            .orElseThrow(() -> notSynced(table));
+    inDoubt.ifPresent(
+        limit ->
+            limit.require(newest.parsed().flatMap(MetadataChecks.Parsed::position).orElseThrow()));
+    Set<String> hidden =
+        client
+            .map(known -> misreadHistory(table, known, newest.parsed().orElseThrow()))
+            .orElse(Set.of());
 
     StoredFile file = newest.file();
     Optional<Vended> vended = asksForCredentials(request) ? vending.vend(table) : Optional.empty();
     // The name alone would not do, since a table that was reset uses its file names again. And a
     // client that is told 304 keeps the credentials that it has.
     String identity =
-        file.location() + "\n" + file.tag() + vended.map(v -> "\n" + v.expires()).orElse("");
+        file.location()
+            + "\n"
+            + file.tag()
+            + (hidden.isEmpty() ? "" : hidden)
+            + vended.map(v -> "\n" + v.expires()).orElse("");
     String tag = "\"" + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)) + "\"";
     if (request.header("If-None-Match").filter(tag::equals).isPresent()) {
       return Reply.empty(304).withHeader("ETag", tag);
@@ -95,11 +115,33 @@ final class TableLoader {
     List<InputStream> parts =
         List.of(
             text("{\"metadata-location\":" + location + ",\"metadata\":"),
-            table.storage().open(file.location()),
+            hidden.isEmpty()
+                ? table.storage().open(file.location())
+                : new ByteArrayInputStream(
+                    HiddenSnapshots.without(hidden, table.storage().read(file.location()))),
             text(vended.map(TableLoader::credentialFields).orElse(",\"config\":{}") + "}\n"));
     return Reply.streaming(
             "application/json", new SequenceInputStream(Collections.enumeration(parts)))
         .withHeader("ETag", tag);
+  }
+
+  /** The earlier snapshots that a client would misread. Throws if it would misread the newest. */
+  private static Set<String> misreadHistory(
+      IcebergTable table, KnownClient client, MetadataChecks.Parsed parsed) {
+    TableSpec spec = table.runner().spec();
+    Optional<Finding> misread = client.misreads(parsed.misread());
+    if (misread.isPresent()) {
+      throw new HttpError(
+          400,
+          ErrorCode.READER_MISREADS,
+          spec.qualifiedName() + " is not served to this reader: " + misread.get().problem(),
+          DaemonRemedies.reword(
+              misread.get().remedy(spec.targetSettings().readers().orElse(Reader.DEFAULT))));
+    }
+    Set<String> ids = new TreeSet<>(parsed.misreadBefore().keySet());
+    ids.removeIf(
+        id -> client.misreads(parsed.misreadBefore().getOrDefault(id, List.of())).isEmpty());
+    return ids;
   }
 
   private static boolean asksForCredentials(Request request) {

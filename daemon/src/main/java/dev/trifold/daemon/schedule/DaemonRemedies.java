@@ -28,6 +28,11 @@ public final class DaemonRemedies {
           new Rule(
               "sync with --to ([\\w-]+) --rewrite (\\w+)",
               "set `to: $1` and `rewrite: $2` in the config"),
+          new Rule(
+              "sync with --rewrite (\\w+) --readers ([a-z]+(?:,[a-z]+)*)",
+              "set `rewrite: $1` and `readers: [$2]` in the config"),
+          new Rule("sync with --no-footers", "set `footers: false` in the config"),
+          new Rule("out of --readers", "out of the config key readers"),
           new Rule("sync with --to ([\\w-]+)", "set `to: $1` in the config"),
           new Rule("sync with --iceberg-version (\\d)", "set `iceberg_version: $1` in the config"),
           new Rule("(?:sync with|add) --rewrite (\\w+)", "set `rewrite: $1` in the config"),

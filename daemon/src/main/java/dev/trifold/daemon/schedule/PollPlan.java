@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * How often one table is polled, and how much each poll asks. Idle polls are nearly all of a lake's
@@ -24,7 +23,9 @@ final class PollPlan {
   private static final int POLLS_BETWEEN_CHECKS = 10;
   private static final Duration MIN_BETWEEN_CHECKS = Duration.ofMinutes(1);
   private static final Duration MAX_BETWEEN_CHECKS = Duration.ofHours(1);
-  private static final Duration BETWEEN_LISTINGS = Duration.ofHours(1);
+
+  /** Only a listing sees past a missing commit, and a change to an earlier one. */
+  static final Duration MAX_BETWEEN_LISTINGS = Duration.ofMinutes(5);
 
   /** What a poll asks of the log, the cheapest first. */
   enum Question {
@@ -52,7 +53,7 @@ final class PollPlan {
 
   private Instant changedAt;
   private Instant checkedAt;
-  private Instant listingDue;
+  private Instant listedAt;
   private boolean justMoved;
   private boolean notified;
 
@@ -65,7 +66,7 @@ final class PollPlan {
     this.events = events;
     this.changedAt = now;
     this.checkedAt = now;
-    this.listingDue = now.plus(Delays.within(BETWEEN_LISTINGS, ThreadLocalRandom.current()));
+    this.listedAt = now;
   }
 
   /** The time from one poll to the next. */
@@ -89,15 +90,15 @@ final class PollPlan {
     if (checks) {
       checkedAt = now;
     }
+    // The next poll may come a tenth late.
+    Instant nextPoll = now.plus(interval(now).multipliedBy(11).dividedBy(10));
     // A table that moved at the last poll has likely moved again, and would be listed anyway.
-    if (!routine || justMoved || !now.isBefore(listingDue)) {
-      if (!now.isBefore(listingDue)) {
-        listingDue = now.plus(BETWEEN_LISTINGS);
-      }
+    if (!routine || justMoved || nextPoll.isAfter(listedAt.plus(MAX_BETWEEN_LISTINGS))) {
+      listedAt = now;
       return new Step(Question.LISTING, checks);
     }
     // The limit on lag trusts each poll to show a re-created table.
-    boolean confirms = checks || !isSlowed(now) || spec.maxLag().isPresent();
+    boolean confirms = !isSlowed(now) || spec.maxLag().isPresent();
     return new Step(confirms ? Question.NEXT_AND_LAST_COMMIT : Question.NEXT_COMMIT, checks);
   }
 

@@ -8,7 +8,7 @@ record SyncPolicy(boolean continuous, boolean paused, boolean owned) {
       case RETRY -> !paused;
       case NOTIFICATION -> !paused && continuous;
       case SCHEDULE, EXPIRY -> !paused && owned;
-      case POLL -> !paused && continuous && owned;
+      case POLL, AUDIT -> !paused && continuous && owned;
     };
   }
 

@@ -30,6 +30,7 @@ public final class TableRunner {
   private final Runnable probe = this::probeStore;
   private final CronAlarm cron;
   private final PollPlan plan;
+  private final boolean charged;
   private final RunHistory history;
   private final SchedulerContext scheduling;
   private final TableLogger journal;
@@ -63,6 +64,7 @@ public final class TableRunner {
     this.spec = spec;
     this.id = spec.id();
     this.job = job;
+    this.charged = charged;
     this.store = scheduling.stores().of(spec.location());
     this.cron = new CronAlarm(spec, scheduling, this::onSchedule);
     this.plan =
@@ -229,7 +231,7 @@ public final class TableRunner {
       PollPlan.Step step = nextStep(start, trigger);
       Source.Head found = step.ask(job.source(), before);
       if (step.checksTargets()) {
-        targets.forEach(TargetRunner::checkFolder);
+        targets.forEach(TargetRunner::checkFiles);
       }
       announce(found, start, trigger, targets.isEmpty() ? openTargets() : targets);
 
@@ -250,7 +252,8 @@ public final class TableRunner {
 
   private List<TargetRunner> openTargets() {
     return spec.targets().stream()
-        .map(target -> new TargetRunner(spec, target, job, () -> duty, history, scheduling))
+        .map(
+            target -> new TargetRunner(spec, target, job, charged, () -> duty, history, scheduling))
         .toList();
   }
 

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Gives one target's syncs their {@link TargetSync}, warm if it was kept, and never throws. */
@@ -29,11 +30,15 @@ final class TargetAccess {
 
   private final TableJob job;
   private final TargetProvider provider;
+  private final int targetsOfTable;
+  private final AtomicLong requests = new AtomicLong();
   private final WarmSyncs warm;
   private final ReadGuard reads;
   private final Execution execution;
 
-  TargetAccess(TableJob job, TargetProvider provider, SchedulerContext scheduling) {
+  TargetAccess(
+      TableJob job, TargetProvider provider, int targetsOfTable, SchedulerContext scheduling) {
+    this.targetsOfTable = targetsOfTable;
     this.job = job;
     this.provider = provider;
     this.warm = scheduling.warm();
@@ -63,7 +68,7 @@ final class TargetAccess {
       dropCaches();
       reads.beginSync();
       var calls = new ParallelCalls(execution::start, CALLS_OF_A_COPYING_SYNC);
-      return through(guardedJob(), guard, calls).open(provider).run(options);
+      return through(guardedJob(), guard, calls).open(provider, targetsOfTable).run(options);
     } catch (RuntimeException | Error e) {
       return SyncResult.failed(job.table(), provider.name(), Failures.of(e));
     }
@@ -121,6 +126,26 @@ final class TargetAccess {
     }
   }
 
+  /** How many storage calls its syncs have made. */
+  long requests() {
+    return requests.get();
+  }
+
+  /**
+   * A file that cannot be asked for is not known to be gone.
+   *
+   * @param oldest if no sync has found it, any file of the target stands in
+   */
+  boolean hasOldestFile(Optional<Location> oldest) {
+    try {
+      return oldest.isPresent()
+          ? job.context().storage().stat(oldest.get()).isPresent()
+          : !isGone();
+    } catch (TrifoldException e) {
+      return true;
+    }
+  }
+
   /** A folder that cannot be listed is not known to be gone. */
   boolean isGone() {
     try {
@@ -147,11 +172,20 @@ final class TargetAccess {
 
   private TargetSync open() {
     reads.beginSync();
-    return warm.take(this).orElseGet(() -> guardedJob().open(provider));
+    return warm.take(this).orElseGet(() -> guardedJob().open(provider, targetsOfTable));
   }
 
   private TableJob guardedJob() {
-    return through(job, reads, job.context().overlap());
+    var counting =
+        new InterceptedStorage.Interceptor() {
+          @Override
+          public <T> T around(
+              InterceptedStorage.Call call, Collection<Location> locations, Supplier<T> proceed) {
+            requests.incrementAndGet();
+            return reads.around(call, locations, proceed);
+          }
+        };
+    return through(job, counting, job.context().overlap());
   }
 
   private static TableJob through(

@@ -5,6 +5,7 @@ import dev.trifold.daemon.schedule.Workers.Lane;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetProvider;
+import dev.trifold.storage.Location;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetStatus;
@@ -28,7 +29,8 @@ final class TargetRunner {
   private final TargetAccess access;
   private final StoreHealth store;
   private final List<CatalogGate> catalogs;
-  private final boolean rebuildRecreated;
+  private final TableSpec spec;
+  private final AuditPlan audits;
   private final Supplier<SyncPolicy> duty;
   private final RunHistory history;
   private final TableLogger journal;
@@ -54,13 +56,17 @@ final class TargetRunner {
       TableSpec spec,
       TargetProvider target,
       TableJob job,
+      boolean charged,
       Supplier<SyncPolicy> duty,
       RunHistory history,
       SchedulerContext scheduling) {
     this.catalogs = job.publishers().stream().map(CatalogGate::new).toList();
-    this.access = new TargetAccess(job.publishingTo(List.copyOf(catalogs)), target, scheduling);
+    this.access =
+        new TargetAccess(
+            job.publishingTo(List.copyOf(catalogs)), target, spec.targets().size(), scheduling);
     this.store = scheduling.stores().of(spec.location());
-    this.rebuildRecreated = spec.rebuildRecreated();
+    this.spec = spec;
+    this.audits = new AuditPlan(spec, charged, scheduling.clock().instant());
     this.duty = duty;
     this.history = history;
     this.journal = new TableLogger(spec.location());
@@ -104,30 +110,46 @@ final class TargetRunner {
     return true;
   }
 
-  /** Calls the storage. If the folder is gone, the next poll that may act builds the target. */
-  void checkFolder() {
-    if (!isAtRest() || !access.isGone()) {
+  /** Calls the storage. If a file is gone, the next poll that may act writes the target again. */
+  void checkFiles() {
+    if (!isAtRest() || access.hasOldestFile(oldestFile())) {
       return;
     }
+    boolean gone = access.isGone();
     synchronized (this) {
       if (isAtRest()) {
         access.dropCaches();
         offered = Optional.empty();
-        standing.deleted(scheduling.clock().instant());
+        if (gone) {
+          standing.deleted(scheduling.clock().instant());
+        }
       }
     }
   }
 
-  /** Takes up what a full heap kept from being queued, and copies that are due to go. */
+  private synchronized Optional<Location> oldestFile() {
+    return standing.oldestFile();
+  }
+
+  /**
+   * Takes up what a full heap kept from being queued, copies that are due to go, and a due audit.
+   */
   synchronized void recover() {
     boolean idle = running == null && wanted == null && retry.due().isEmpty() && !stopped;
-    boolean owesRetry = standing.hasRun() && (standing.isFailed() || standing.isUnpublished());
+    boolean owesRetry =
+        standing.hasRun()
+            && (standing.isFailed() || standing.awaitsFile() || standing.isUnpublished());
     if (idle && owesRetry && duty.get().allows(Trigger.RETRY)) {
       retry.backOff(scheduling.clock().instant(), standing.ranOutOfMemory());
     } else if (idle
         && standing.hasExpiredCopies(scheduling.clock().instant())
         && duty.get().allows(Trigger.EXPIRY)) {
       want(Trigger.EXPIRY, Optional.empty());
+    } else if (idle
+        && standing.hasRun()
+        && audits.isDue(scheduling.clock().instant())
+        && duty.get().allows(Trigger.AUDIT)) {
+      want(Trigger.AUDIT, Optional.empty());
     }
     enqueue();
   }
@@ -172,7 +194,9 @@ final class TargetRunner {
     if (deferredTo.isPresent() && trigger != Trigger.LOOK) {
       return deferredTo.get();
     }
-    if (trigger == Trigger.RETRY || (standing.hasError() && !trigger.isManual())) {
+    if (trigger == Trigger.RETRY
+        || trigger == Trigger.AUDIT
+        || (standing.hasError() && !trigger.isManual())) {
       return Lane.RETRY;
     }
     return standing.hasRun() && trigger != Trigger.LOOK ? Lane.ROUTINE : Lane.FIRST;
@@ -260,16 +284,34 @@ final class TargetRunner {
 
   private void sync(Trigger trigger, boolean retryCatalogs, SyncGuard guard) {
     catalogs.forEach(catalog -> catalog.retrying(retryCatalogs));
+    boolean audit = (trigger == Trigger.AUDIT || trigger == Trigger.SCHEDULE) && auditIsDue();
     var options =
         new SyncOptions(
-            trigger == Trigger.FULL, OptionalLong.empty(), rebuildRecreated, false, guard);
+            trigger == Trigger.FULL,
+            OptionalLong.empty(),
+            spec.rebuildRecreated(),
+            spec.opensFooters(),
+            audit,
+            guard);
+    long requestsBefore = access.requests();
     SyncResult result =
         guard.isInCopyLane() ? access.syncApart(options, guard) : access.sync(options);
+    if (audit && guard.nextLane().isEmpty()) {
+      audited(access.requests() - requestsBefore);
+    }
     scheduling.observer().copied(result.target(), result.copied());
     record(result, trigger, retryCatalogs, guard).ifPresent(this::report);
     if (result.error().isPresent()) {
       result.synced().ifPresent(this::learnRetention);
     }
+  }
+
+  private synchronized boolean auditIsDue() {
+    return audits.isDue(scheduling.clock().instant());
+  }
+
+  private synchronized void audited(long requests) {
+    audits.ran(scheduling.clock().instant(), requests);
   }
 
   private synchronized Optional<RunRecord> record(
@@ -307,6 +349,8 @@ final class TargetRunner {
     if (standing.isFailed()) {
       wanted = wanted != null && wanted.isManual() ? wanted : null;
       retry.backOff(now, standing.ranOutOfMemory());
+    } else if (standing.awaitsFile()) {
+      retry.backOff(now, false);
     } else if (!standing.isUnpublished()) {
       retry.succeeded();
     } else if (!skippedCatalogs) {

@@ -3,11 +3,13 @@ package dev.trifold.daemon.schedule;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.spi.Source;
+import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.Location;
 import dev.trifold.sync.Copied;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetStatus;
+import dev.trifold.sync.UnreadableFiles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -40,6 +42,7 @@ final class TargetState {
   private List<String> warnings = List.of();
   private Optional<Instant> copiesExpireAt = Optional.empty();
   private boolean knowsExpiry;
+  private Optional<Location> oldestFile = Optional.empty();
 
   /** By the parts of the current sync that ran in other lanes. */
   private Copied copiedBefore = Copied.NONE;
@@ -77,6 +80,7 @@ final class TargetState {
     looked = true;
     lastRun = Optional.of(now);
     expiresCopiesAt(result.copiesExpireAt());
+    oldestFile = result.intact().flatMap(Target.Intact::oldest);
     Copied copied = copiedBefore.plus(result.copied());
     copiedBefore = Copied.NONE;
     if (result.synced().isPresent() || result.sourceVersion().isPresent()) {
@@ -176,6 +180,16 @@ final class TargetState {
 
   boolean isRefused() {
     return error.filter(e -> e.kind() == TrifoldException.Kind.UNSUPPORTED).isPresent();
+  }
+
+  /** Whether it is refused for a data file that cannot be read, which may yet arrive. */
+  boolean awaitsFile() {
+    return isRefused() && UnreadableFiles.mayCause(error.orElseThrow().code());
+  }
+
+  /** See {@link Target.Intact#oldest}. */
+  Optional<Location> oldestFile() {
+    return oldestFile;
   }
 
   boolean isFailed() {

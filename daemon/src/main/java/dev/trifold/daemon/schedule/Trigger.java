@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public enum Trigger {
   /** Only finds where a paused or scheduled target stands. */
   LOOK,
+  /** The target is due to be compared with its source. */
+  AUDIT,
   RETRY,
   /** Copies of files that Delta removed are due to be deleted. */
   EXPIRY,

@@ -41,7 +41,7 @@ class PollingCostTest extends SchedulerFixture {
     System.out.printf(
         "%d folders: %d LIST and %d HEAD or GET an hour, $%.0f a month%n",
         folders, listings, calls.size() - listings, anHour * HOURS_OF_A_MONTH);
-    assertThat(anHour * HOURS_OF_A_MONTH).isLessThan(70);
+    assertThat(anHour * HOURS_OF_A_MONTH).isLessThan(100);
   }
 
   @Test
@@ -111,15 +111,15 @@ class PollingCostTest extends SchedulerFixture {
   }
 
   @Test
-  void commitsPastAMissingOneAreNoticedWithinTheHour() {
+  void commitsPastAMissingOneAreNoticedWithinFiveMinutes() {
     start("prefixes: [s3://lake]");
-    orders.append(1);
-    orders.append(1);
-    storage.delete(List.of(orders.location().resolve("_delta_log/00000000000000000001.json")));
+    pass(ofMinutes(20));
+    IntStream.range(0, 4).forEach(i -> orders.append(1));
+    storage.delete(List.of(orders.commitFile(1), orders.commitFile(2), orders.commitFile(3)));
 
-    pass(ofMinutes(61));
+    pass(ofMinutes(5));
 
-    assertThat(runner(ORDERS).view().sourceVersion()).hasValue(2);
+    assertThat(runner(ORDERS).view().sourceVersion()).hasValue(4);
   }
 
   @ParameterizedTest

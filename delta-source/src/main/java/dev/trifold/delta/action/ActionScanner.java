@@ -47,7 +47,7 @@ public final class ActionScanner {
         action.path = json.text();
       }
       case "size" -> action.size = json.wholeNumber();
-      case "modificationTime" -> action.modificationTime = json.wholeNumber();
+
       case "partitionValues" -> {
         Map<String, @Nullable String> values = readMap(json);
         action.partitionValues = action.isAdd ? values : null;

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.trifold.model.Detail;
 import dev.trifold.model.Fingerprint;
-import dev.trifold.model.Origin;
 import dev.trifold.storage.Location;
 import java.io.IOException;
 import java.util.HashMap;
@@ -16,10 +15,6 @@ public final class FileAction {
   public final boolean isAdd;
   public String path = "";
   public long size = -1;
-  public long modificationTime;
-
-  /** See {@link Origin#commit}. */
-  public long commit;
 
   public @Nullable Map<String, @Nullable String> partitionValues;
 
@@ -73,7 +68,7 @@ public final class FileAction {
       switch (name) {
         case "path" -> path = parser.getText();
         case "size" -> size = parser.getValueAsLong(-1);
-        case "modificationTime" -> modificationTime = parser.getValueAsLong();
+
         case "partitionValues" -> partitionValues = isAdd ? readMap(parser) : null;
         case "deletionVector" -> vector = VectorDescriptor.of(readMap(parser));
         case "stats" -> stats = isAdd && detail == Detail.STATISTICS ? textOf(parser) : null;

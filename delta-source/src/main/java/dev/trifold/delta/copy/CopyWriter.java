@@ -2,6 +2,7 @@ package dev.trifold.delta.copy;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trifold.delta.datafile.ParquetFooter;
 import dev.trifold.delta.page.ChunkWriter;
 import dev.trifold.delta.page.PageCompressor;
 import dev.trifold.storage.SplicingStream;
@@ -127,7 +128,7 @@ final class CopyWriter {
     OpenParquet.Range pages = source.pagesOf(origin.getMeta_data());
     long offset = out.splice(pages, whole);
     ColumnMetaData chunk = origin.getMeta_data().deepCopy();
-    if (!OpenParquet.locatesDictionary(chunk)) {
+    if (!ParquetFooter.locatesDictionary(chunk)) {
       chunk.unsetDictionary_page_offset();
     }
     chunk.unsetIndex_page_offset();

@@ -51,16 +51,8 @@ final class OpenParquet {
     return footer;
   }
 
-  /** Some writers give 0 as the place of a dictionary that is not there. */
-  static boolean locatesDictionary(ColumnMetaData chunk) {
-    return chunk.getDictionary_page_offset() > 0
-        && chunk.getDictionary_page_offset() < chunk.getData_page_offset();
-  }
-
   Range pagesOf(ColumnMetaData chunk) {
-    return range(
-        locatesDictionary(chunk) ? chunk.getDictionary_page_offset() : chunk.getData_page_offset(),
-        chunk.getTotal_compressed_size());
+    return range(ParquetFooter.firstPageOf(chunk), chunk.getTotal_compressed_size());
   }
 
   ChunkReader read(RowGroup group, SchemaNode leaf) {

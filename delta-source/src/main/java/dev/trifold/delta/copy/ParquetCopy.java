@@ -1,7 +1,7 @@
 package dev.trifold.delta.copy;
 
 import dev.trifold.delta.datafile.FieldMatcher;
-import dev.trifold.delta.datafile.FooterInspection;
+import dev.trifold.delta.datafile.FooterInspector;
 import dev.trifold.delta.datafile.ParquetFooter;
 import dev.trifold.delta.datafile.SchemaNode;
 import dev.trifold.delta.datafile.StoredColumn;
@@ -54,6 +54,7 @@ public final class ParquetCopy implements PlannedCopy {
 
   private ParquetCopy(
       Storage storage,
+      FooterInspector inspector,
       TableState state,
       DataFile file,
       CopyLayout layout,
@@ -70,7 +71,7 @@ public final class ParquetCopy implements PlannedCopy {
                     vector.cardinality() > 0
                         && layout.options().contains(CopyLayout.Option.WITHOUT_DELETED_ROWS));
     this.inspection =
-        FooterInspection.forCopy(state, file, footer, mappedById, applied.isPresent());
+        inspector.inspectForCopy(state, file, footer, mappedById, applied.isPresent());
     Set<String> ancient =
         inspection.hazards().stream()
             .filter(hazard -> hazard.kind() == Hazard.Kind.LEGACY_CALENDAR)
@@ -85,14 +86,14 @@ public final class ParquetCopy implements PlannedCopy {
 
   /** Takes whether the table's column mapping mode is {@code id}. */
   public static PlannedCopy plan(
-      Storage storage, TableState state, DataFile file, CopyLayout layout, boolean mappedById) {
-    return new ParquetCopy(
-        storage,
-        state,
-        file,
-        layout,
-        ParquetFooter.read(storage, file.location(), file.bytes()),
-        mappedById);
+      Storage storage,
+      FooterInspector inspector,
+      TableState state,
+      DataFile file,
+      CopyLayout layout,
+      ParquetFooter footer,
+      boolean mappedById) {
+    return new ParquetCopy(storage, inspector, state, file, layout, footer, mappedById);
   }
 
   @Override
@@ -103,7 +104,7 @@ public final class ParquetCopy implements PlannedCopy {
   @Override
   public boolean changesAnything() {
     return applied.isPresent()
-        || footer.property("ARROW:schema") != null
+        || footer.property(ParquetFooter.ARROW_SCHEMA) != null
         || !isAsPlanned(schema, stored);
   }
 
@@ -225,16 +226,7 @@ public final class ParquetCopy implements PlannedCopy {
 
   /** Checks what the rest of this package takes for granted of a footer. */
   private static SchemaNode checkedSchema(Location file, FileMetaData footer) {
-    if (footer.getSchemaSize() == 0) {
-      throw ParquetFooter.damaged(file, new IOException("it has no schema"));
-    }
-    SchemaNode root = SchemaNode.rootOf(footer);
-    long leaves = root.leaves().count();
-    long rows = 0;
     for (RowGroup group : footer.getRow_groups()) {
-      if (group.getColumnsSize() != leaves || group.getNum_rows() < 0) {
-        throw ParquetFooter.damaged(file, new IOException("a row group does not match its schema"));
-      }
       for (ColumnChunk chunk : group.getColumns()) {
         if (!chunk.isSetMeta_data()
             || chunk.isSetCrypto_metadata()
@@ -242,12 +234,7 @@ public final class ParquetCopy implements PlannedCopy {
           throw CopyRefusals.notSelfContained(file);
         }
       }
-      rows += group.getNum_rows();
     }
-    if (rows != footer.getNum_rows()) {
-      throw ParquetFooter.damaged(
-          file, new IOException("its row groups do not add up to its row count"));
-    }
-    return root;
+    return SchemaNode.rootOf(footer);
   }
 }

@@ -4,12 +4,14 @@ import dev.trifold.error.Text;
 import dev.trifold.model.Column;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.DataFile;
+import dev.trifold.model.Detail;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Inspection;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.ValueOrder;
+import dev.trifold.storage.Storage;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,58 +19,104 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Holds what is claimed about a data file against its footer. */
-public final class FooterInspection {
+final class FooterInspection {
   /** Writers cut at 64 bytes or more, and a character takes at most four. */
   private static final int MIN_CUT_LENGTH = 15;
 
+  private final Storage storage;
   private final TableState state;
-  private final FooterHazards columns;
   private final DataFile file;
   private final ParquetFooter footer;
+  private final FooterHazards columns;
+  private final List<Hazard> hazards;
   private final long rows;
+  private final List<String> falseClaims = new ArrayList<>();
 
-  private FooterInspection(
-      TableState state, DataFile file, ParquetFooter footer, boolean mappedById) {
-    this.state = state;
-    this.columns =
-        new FooterHazards(state.schema(), file.location(), footer.metadata(), mappedById);
-    this.file = file;
-    this.footer = footer;
-    this.rows = footer.metadata().getNum_rows();
-  }
-
-  public static Inspection of(
-      TableState state, DataFile file, ParquetFooter footer, boolean mappedById) {
-    return new FooterInspection(state, file, footer, mappedById).inspect(false);
-  }
-
-  /**
-   * Like {@link #of}, with only the statistics that hold for a copy too. A legacy calendar that
-   * nothing rules out counts as a hazard, since a copy cures it.
-   *
-   * @param dropsRows whether the copy lacks some of the file's rows
-   */
-  public static Inspection forCopy(
+  /** Adds to the hazards that were found so far. */
+  FooterInspection(
+      Storage storage,
       TableState state,
       DataFile file,
       ParquetFooter footer,
-      boolean mappedById,
-      boolean dropsRows) {
-    var inspection = new FooterInspection(state, file, footer, mappedById);
-    Inspection found = inspection.inspect(true);
-    List<ColumnStats> stats = new ArrayList<>(found.corrected().stats());
-    List<Column> leaves = stats.isEmpty() ? List.of() : Column.leavesOf(state.schema());
-    for (int i = 0; i < leaves.size(); i++) {
-      stats.set(i, inspection.inCopy(leaves.get(i), stats.get(i), dropsRows));
+      FooterHazards columns,
+      List<Hazard> hazards) {
+    this.storage = storage;
+    this.state = state;
+    this.file = file;
+    this.footer = footer;
+    this.columns = columns;
+    this.hazards = hazards;
+    this.rows = footer.metadata().getNum_rows();
+  }
+
+  Inspection run(Detail detail) {
+    if (footer.fileBytes() != file.bytes()) {
+      falseClaims.add("its size is " + footer.fileBytes() + " bytes, not " + file.bytes());
+      hazards.add(new Hazard(Hazard.Kind.FALSE_SIZE, ""));
     }
-    return new Inspection(
-        file.with(footer.fileBytes(), OptionalLong.of(inspection.rows), stats),
-        found.falseClaims(),
-        found.hazards());
+    boolean otherRows = file.rows().orElse(rows) != rows;
+    if (otherRows) {
+      falseClaims.add("it has " + Text.count(rows, "row") + ", not " + file.rows().getAsLong());
+    }
+    List<ColumnStats> stats = new ArrayList<>(otherRows ? List.of() : file.stats());
+    if (detail == Detail.STATISTICS) {
+      checkValues(stats);
+    }
+    DataFile corrected = file.with(footer.fileBytes(), OptionalLong.of(rows), stats);
+    return new Inspection(corrected.having(hazards), falseClaims);
+  }
+
+  Inspection runForCopy(boolean dropsRows) {
+    DataFile found = run(Detail.STATISTICS).corrected();
+    List<ColumnStats> stats = new ArrayList<>(found.stats());
+    for (int i = 0; i < stats.size(); i++) {
+      stats.set(i, inCopy(columns.columnsWithStats().get(i), stats.get(i), dropsRows));
+    }
+    return new Inspection(found.with(found.bytes(), found.rows(), stats), falseClaims);
+  }
+
+  /** Drops the statistics that the footer refutes. */
+  private void checkValues(List<ColumnStats> stats) {
+    var claims = new IdentityHashMap<Field, ColumnStats>(stats.size());
+    for (int i = 0; i < stats.size(); i++) {
+      Column leaf = columns.columnsWithStats().get(i);
+      String refuted =
+          state.isPartitionedBy(leaf)
+              ? null
+              : refute(stats.get(i), leaf.type(), storageOf(leaf.field()));
+      if (refuted != null) {
+        stats.set(i, ColumnStats.UNKNOWN);
+      }
+      // With deleted rows, statistics may truly describe only the rest, but no footer can confirm
+      // it.
+      if (refuted != null && file.deletionVector().isEmpty()) {
+        falseClaims.add("column " + leaf.name() + " " + refuted);
+      }
+      claims.put(leaf.field(), stats.get(i));
+    }
+    var values = new ValueHazards(storage, file.location(), footer, hazards);
+    for (FooterHazards.Leaf leaf : columns.leaves()) {
+      values.check(
+          leaf,
+          StoredColumn.of(footer.metadata(), leaf.node()),
+          claims.getOrDefault(leaf.field(), ColumnStats.UNKNOWN));
+    }
+    columns.nullableArrays().forEach(values::check);
+    for (int i = 0; i < state.partitionBy().size(); i++) {
+      Field column = state.partitionBy().get(i);
+      if (columns.leafOf(column) == null) {
+        Hazard.ofAbsentPartition(column, file.partition().get(i), hazards);
+      }
+    }
+  }
+
+  private @Nullable StoredColumn storageOf(Field field) {
+    FooterHazards.Leaf leaf = columns.leafOf(field);
+    return leaf == null ? null : StoredColumn.of(footer.metadata(), leaf.node());
   }
 
   private ColumnStats inCopy(Column leaf, ColumnStats claimed, boolean dropsRows) {
-    StoredColumn stored = columns.storageOf(leaf.field());
+    StoredColumn stored = storageOf(leaf.field());
     if (stored != null && state.isPartitionedBy(leaf)) {
       return ColumnStats.UNKNOWN;
     }
@@ -83,47 +131,6 @@ public final class FooterInspection {
     return converted
         ? new ColumnStats(null, null, nulls)
         : new ColumnStats(claimed.lower(), claimed.upper(), nulls);
-  }
-
-  private Inspection inspect(boolean forCopy) {
-    List<String> falseClaims = new ArrayList<>();
-    if (footer.fileBytes() != file.bytes()) {
-      falseClaims.add("its size is " + footer.fileBytes() + " bytes, not " + file.bytes());
-    }
-    boolean otherRows = file.rows().orElse(rows) != rows;
-    if (otherRows) {
-      falseClaims.add("it has " + Text.count(rows, "row") + ", not " + file.rows().getAsLong());
-    }
-
-    List<ColumnStats> stats = new ArrayList<>(otherRows ? List.of() : file.stats());
-    var claimsByLeaf = new IdentityHashMap<Field, ColumnStats>();
-    List<Column> leaves = stats.isEmpty() ? List.of() : Column.leavesOf(state.schema());
-    for (int i = 0; i < leaves.size(); i++) {
-      Column leaf = leaves.get(i);
-      claimsByLeaf.put(leaf.field(), stats.get(i));
-      // With deleted rows, statistics may describe only the rest, which no footer shows.
-      if (file.deletionVector().isEmpty() && !state.isPartitionedBy(leaf)) {
-        String refuted = refute(stats.get(i), leaf.type(), columns.storageOf(leaf.field()));
-        if (refuted != null) {
-          falseClaims.add("column " + leaf.name() + " " + refuted);
-          stats.set(i, ColumnStats.UNKNOWN);
-        }
-      }
-    }
-    List<Hazard> hazards = new ArrayList<>(columns.found());
-    for (Column column : Column.allOf(state.schema())) {
-      StoredColumn stored = columns.storageOf(column.field());
-      Object least = claimsByLeaf.getOrDefault(column.field(), ColumnStats.UNKNOWN).lower();
-      if (stored == null) {
-        continue;
-      }
-      var calendar = new LegacyCalendar(stored, column.type(), footer);
-      if (forCopy ? calendar.mayBeIn(least) : calendar.isIn(least)) {
-        hazards.add(new Hazard(Hazard.Kind.LEGACY_CALENDAR, file.location(), column.name()));
-      }
-    }
-    OptionalLong trueRows = file.rows().isPresent() ? OptionalLong.of(rows) : file.rows();
-    return new Inspection(file.with(footer.fileBytes(), trueRows, stats), falseClaims, hazards);
   }
 
   /** What the footer has against a column's statistics, or null. */

@@ -53,13 +53,34 @@ public final class LegacyCalendar {
     }
     // Of the other writers, only Hive and its kin are hybrid. They cannot be told from Delta
     // Kernel, unless the log spells the very value that is stored.
-    String writer = String.valueOf(footer.metadata().getCreated_by());
+
     long margin = type == Simple.DATE ? 0 : 61 * DateTimeParser.MICROS_PER_SECOND;
     boolean logAgrees =
         logged < firstAgreed() && stored < firstAgreed() && Math.abs(stored - logged) <= margin;
+    return mayBeHives() && !logAgrees;
+  }
+
+  /**
+   * Whether the calendar may be the legacy one, and no bound says if a value is old enough to
+   * differ.
+   */
+  boolean isUnsettled(@Nullable Object loggedLeast) {
+    return hasCalendar()
+        && (isSparksHybrid() || mayBeHives())
+        && !isAllModern()
+        && logged(loggedLeast).isEmpty()
+        && storedLeast().orElse(Long.MAX_VALUE) >= firstAgreed();
+  }
+
+  /** Whether the calendars differ on a value, as the column stores it. */
+  boolean moves(long stored) {
+    return stored < firstAgreed() / (column.hasOtherUnitThanMicros() ? 1000 : 1);
+  }
+
+  private boolean mayBeHives() {
+    String writer = String.valueOf(footer.metadata().getCreated_by());
     return footer.property(SPARK + "version") == null
-        && (writer.startsWith("parquet-mr version") || writer.startsWith("impala"))
-        && !logAgrees;
+        && (writer.startsWith("parquet-mr version") || writer.startsWith("impala"));
   }
 
   /** Like {@link #isIn}, but also true where neither the footer nor the log has a bound. */

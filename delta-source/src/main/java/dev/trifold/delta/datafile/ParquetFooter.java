@@ -12,8 +12,11 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +28,22 @@ import org.jspecify.annotations.Nullable;
  * @param checksum of the footer's bytes, which tells this file from another of its name
  */
 public record ParquetFooter(FileMetaData metadata, long fileBytes, long checksum) {
+  /** The property in which Arrow's writers embed their own schema. */
+  public static final String ARROW_SCHEMA = "ARROW:schema";
+
   private static final int FIRST_GUESS = 64 << 10;
   private static final int TRAILER = 8;
   private static final int MAGIC = 0x31524150; // PAR1
 
+  /** A footer as it is stored. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Encoded(byte[] bytes, long fileBytes) {}
+
   public static ParquetFooter read(Storage storage, Location file, long claimedBytes) {
+    return decode(file, fetch(storage, file, claimedBytes));
+  }
+
+  public static Encoded fetch(Storage storage, Location file, long claimedBytes) {
     long bytes = claimedBytes;
     byte[] tail = tail(storage, file, bytes);
     if (tail.length != Math.min(bytes, FIRST_GUESS)) {
@@ -37,25 +51,62 @@ public record ParquetFooter(FileMetaData metadata, long fileBytes, long checksum
           storage.stat(file).orElseThrow(() -> TrifoldException.notFound(file.display())).bytes();
       tail = tail(storage, file, bytes);
     }
+    ByteBuffer end = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
+    int read = tail.length;
+    int length = read < TRAILER || end.getInt(read - 4) != MAGIC ? -1 : end.getInt(read - TRAILER);
+    if (length < 0 || length > bytes - TRAILER) {
+      throw damaged(file, new IOException("it does not end like one"));
+    }
+    return new Encoded(
+        length <= read - TRAILER
+            ? Arrays.copyOfRange(tail, read - TRAILER - length, read - TRAILER)
+            : storage.read(file, bytes - TRAILER - length, length),
+        bytes);
+  }
+
+  /**
+   * Readers go by the row groups, so their sum replaces the count that the footer gives for all.
+   */
+  public static ParquetFooter decode(Location file, Encoded footer) {
     try {
-      ByteBuffer end = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
-      int read = tail.length;
-      int length =
-          read < TRAILER || end.getInt(read - 4) != MAGIC ? -1 : end.getInt(read - TRAILER);
-      if (length < 0 || length > bytes - TRAILER) {
-        throw new IOException("it does not end like one");
-      }
-      byte[] footer =
-          length <= read - TRAILER
-              ? Arrays.copyOfRange(tail, read - TRAILER - length, read - TRAILER)
-              : storage.read(file, bytes - TRAILER - length, length);
+      FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer.bytes()));
+      metadata.setNum_rows(rowsOf(metadata));
       var checksum = new CRC32C();
-      checksum.update(footer);
-      return new ParquetFooter(
-          Util.readFileMetaData(new ByteArrayInputStream(footer)), bytes, checksum.getValue());
+      checksum.update(footer.bytes());
+      return new ParquetFooter(metadata, footer.fileBytes(), checksum.getValue());
     } catch (IOException e) {
       throw damaged(file, e);
     }
+  }
+
+  private static long rowsOf(FileMetaData metadata) throws IOException {
+    if (metadata.getSchemaSize() == 0) {
+      throw new IOException("it has no schema");
+    }
+    int leaves = 0;
+    for (SchemaElement element : metadata.getSchema().subList(1, metadata.getSchemaSize())) {
+      leaves += element.isSetType() && element.getNum_children() == 0 ? 1 : 0;
+    }
+    long rows = 0;
+    for (RowGroup group : metadata.getRow_groups()) {
+      if (group.getColumnsSize() != leaves || group.getNum_rows() < 0) {
+        throw new IOException("a row group does not match its schema");
+      }
+      rows += group.getNum_rows();
+    }
+    return rows;
+  }
+
+  /** Some writers give 0 as the place of a dictionary that is not there. */
+  public static boolean locatesDictionary(ColumnMetaData chunk) {
+    return chunk.getDictionary_page_offset() > 0
+        && chunk.getDictionary_page_offset() < chunk.getData_page_offset();
+  }
+
+  public static long firstPageOf(ColumnMetaData chunk) {
+    return locatesDictionary(chunk)
+        ? chunk.getDictionary_page_offset()
+        : chunk.getData_page_offset();
   }
 
   /** The error for a data file whose content cannot be decoded. */

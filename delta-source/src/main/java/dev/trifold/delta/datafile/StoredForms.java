@@ -1,8 +1,9 @@
 package dev.trifold.delta.datafile;
 
 import dev.trifold.model.Hazard;
-import java.util.List;
 import dev.trifold.model.Type;
+import java.util.List;
+
 /** Judges the physical form in which a file stores a column. */
 final class StoredForms {
   private StoredForms() {}

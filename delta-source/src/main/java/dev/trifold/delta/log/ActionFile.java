@@ -4,6 +4,7 @@ import dev.trifold.delta.action.FileAction;
 import dev.trifold.delta.action.TableActions;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.Detail;
+import java.util.OptionalLong;
 
 /** A commit, or a file of a checkpoint. */
 interface ActionFile {
@@ -11,6 +12,9 @@ interface ActionFile {
   ActionFile load();
 
   TableActions tableActions();
+
+  /** How many adds it has. Empty if only reading them all would tell. */
+  OptionalLong addCount();
 
   /** The adds and removes, in order. A checkpoint may leave out its removes. */
   Cursor<FileAction> fileActions(Detail detail);

@@ -2,45 +2,49 @@ package dev.trifold.delta.log;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.model.Fingerprint;
-import dev.trifold.storage.StoredFile;
-import java.nio.charset.StandardCharsets;
 
 /**
  * What a target stores for us, so that the next sync reads only the new commits. Its text is {@code
- * 1|stamp|digest|definition}, where 1 is the format's version.
+ * 2|recent|definition}, where 2 is the format's version. Format 1 had two fields about one commit
+ * in place of the recent ones, and so vouches for none.
  *
- * @param stamp identifies the commit's file by what a listing shows; a copy of the table has
- *     another
- * @param digest identifies the commit by its size and first bytes; a copy has the same
  * @param definition see {@code ProtocolAndMetadata#textOf}
  */
-public record Bookmark(String stamp, String digest, String definition) {
-  static final int DIGESTED_BYTES = 4096;
-  private static final String FORMAT = "1";
+public record Bookmark(RecentCommits recent, String definition) {
+  private static final String FORMAT = "2";
 
   public static Bookmark parse(String text) {
-    String[] parts = text.split("\\|", 4);
-    if (!parts[0].equals(FORMAT) || parts.length < 4) {
+    int start = startOfDefinition(text);
+    return new Bookmark(
+        text.startsWith(FORMAT)
+            ? RecentCommits.parse(text.substring(FORMAT.length() + 1, start - 1))
+            : RecentCommits.NONE,
+        text.substring(start));
+  }
+
+  /** Cheaper than {@link #parse}. */
+  public static String definitionIn(String text) {
+    return text.substring(startOfDefinition(text));
+  }
+
+  public String text() {
+    return FORMAT + "|" + recent.text() + "|" + definition;
+  }
+
+  private static int startOfDefinition(String text) {
+    int start = 0;
+    for (int left = text.startsWith(FORMAT + "|") ? 2 : text.startsWith("1|") ? 3 : 0;
+        left > 0;
+        left--) {
+      start = text.indexOf('|', start) + 1;
+      left = start == 0 ? 0 : left;
+    }
+    if (start == 0) {
       throw TrifoldException.failed(
           ErrorCode.NEWER_FORMAT,
           "The target's sync position is in a format that this Trifold does not know.",
           "Upgrade Trifold, or run trifold reset.");
     }
-    return new Bookmark(parts[1], parts[2], parts[3]);
-  }
-
-  public static String stampOf(StoredFile commit) {
-    return Long.toHexString(Fingerprint.of(commit.tag() + "/" + commit.bytes()).low());
-  }
-
-  static String digestOf(StoredFile commit, byte[] start) {
-    String text =
-        new String(start, 0, Math.min(start.length, DIGESTED_BYTES), StandardCharsets.ISO_8859_1);
-    return Long.toHexString(Fingerprint.of(commit.bytes() + "/" + text).low());
-  }
-
-  public String text() {
-    return FORMAT + "|" + stamp + "|" + digest + "|" + definition;
+    return start;
   }
 }

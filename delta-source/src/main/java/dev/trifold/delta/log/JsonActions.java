@@ -20,7 +20,7 @@ final class JsonActions implements Cursor<FileAction> {
   private final InputStream in;
   private final LineScanner lines;
   private final Detail detail;
-  private final long commit;
+
   private final Deque<FileAction> ofLine = new ArrayDeque<>();
   private boolean hasContent;
 
@@ -29,7 +29,6 @@ final class JsonActions implements Cursor<FileAction> {
     this.in = in;
     this.lines = new LineScanner(in, file.bytes());
     this.detail = detail;
-    this.commit = file.name().contains(".checkpoint.") ? 0 : file.name().hashCode();
   }
 
   @Override
@@ -76,7 +75,7 @@ final class JsonActions implements Cursor<FileAction> {
 
   private void found(FileAction action) {
     hasContent = true;
-    action.commit = commit;
+
     ofLine.add(action);
   }
 }

@@ -1,16 +1,14 @@
 package dev.trifold.delta.log;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.trifold.delta.action.LogJson;
-import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the log's files by listing {@code _delta_log}. */
 public final class ListedLogFiles implements LogFiles {
   private final Storage storage;
   private final Location folder;
+  private @Nullable LastCheckpoint hint;
 
   public ListedLogFiles(Storage storage, Location table) {
     this.storage = storage;
@@ -25,20 +23,12 @@ public final class ListedLogFiles implements LogFiles {
     return listing.hasGap() ? new LogListing(version, storage.list(folder, startAfter)) : listing;
   }
 
-  /** {@code _last_checkpoint} is only a hint: it may be absent, stale or damaged. */
+  /** Read once, since an instance serves one look at the log. */
   @Override
-  public LogListing fromLastCheckpoint() {
-    long hinted = 0;
-    try {
-      JsonNode hint = LogJson.MAPPER.readTree(storage.read(folder.resolve("_last_checkpoint")));
-      hinted = Math.max(0, hint.path("version").asLong());
-    } catch (IOException e) {
-      // The whole listing has the truth.
-    } catch (TrifoldException e) {
-      if (e.kind() != TrifoldException.Kind.NOT_FOUND) {
-        throw e;
-      }
+  public synchronized LastCheckpoint lastCheckpoint() {
+    if (hint == null) {
+      hint = LastCheckpoint.read(storage, folder.parent());
     }
-    return from(hinted);
+    return hint;
   }
 }

@@ -5,6 +5,5 @@ public interface LogFiles {
   /** Those from a version on, as of now. Empty if there is none, or no table. */
   LogListing from(long version);
 
-  /** Those from a recent checkpoint on, or all. It may be empty though older ones exist. */
-  LogListing fromLastCheckpoint();
+  LastCheckpoint lastCheckpoint();
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The commits and checkpoints that a log had at one moment, from some version on. */
 public final class LogListing {
@@ -29,6 +30,7 @@ public final class LogListing {
 
   private final long from;
   private final NavigableMap<Long, StoredFile> commits = new TreeMap<>();
+  private final Map<Long, StoredFile> checksums = new HashMap<>();
   private final List<Checkpoint> checkpoints = new ArrayList<>();
   private final Map<Long, Compaction> compactionsByLast = new HashMap<>();
 
@@ -84,12 +86,19 @@ public final class LogListing {
     StoredFile commit = commits.get(version);
     return commit != null
         ? commit
-        : checkpoints.stream()
-            .filter(c -> c.version() == version)
+        : checkpointsAt(version)
             .findFirst()
             .orElseThrow(() -> LogErrors.inLog("commit " + version + " is missing"))
             .parts()
             .get(0);
+  }
+
+  Stream<Checkpoint> checkpointsAt(long version) {
+    return checkpoints.stream().filter(checkpoint -> checkpoint.version() == version);
+  }
+
+  public Optional<StoredFile> checksumOf(long version) {
+    return Optional.ofNullable(checksums.get(version));
   }
 
   /** The complete checkpoints, oldest first. */
@@ -148,6 +157,10 @@ public final class LogListing {
     String suffix = file.name().substring(DIGITS);
     if (suffix.equals(".json")) {
       commits.put(version, file);
+      return;
+    }
+    if (suffix.equals(".crc")) {
+      checksums.put(version, file);
       return;
     }
     Matcher part = PART.matcher(suffix);

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** The files that make up one version: the commits back to a checkpoint or to the start. */
 public final class LogSegment {
@@ -39,6 +40,7 @@ public final class LogSegment {
   private final List<JsonLogFile> commits;
   private final List<ActionFile> checkpoint = new ArrayList<>();
   private final TableActions tableActions = new TableActions();
+  private long firstCommit;
 
   private LogSegment(Location table, SyncContext context, List<StoredFile> commitsNewestFirst) {
     this.table = table;
@@ -59,6 +61,7 @@ public final class LogSegment {
       SyncContext context,
       LogListing listing,
       long version,
+      Supplier<LastCheckpoint> hint,
       Map<Location, TrifoldException> damaged) {
     for (int i = listing.checkpoints().size() - 1; i >= 0; i--) {
       Checkpoint checkpoint = listing.checkpoints().get(i);
@@ -74,6 +77,8 @@ public final class LogSegment {
         TableActions older;
         try {
           older = segment.get().open(checkpoint);
+          hint.get().requireAgreement(checkpoint, segment.get().checkpoint);
+          segment.get().firstCommit = checkpoint.version() + 1;
         } catch (TrifoldException e) {
           if (e.kind() != TrifoldException.Kind.NOT_FOUND && !e.is(ErrorCode.LOG_DAMAGED)) {
             throw e;
@@ -92,6 +97,11 @@ public final class LogSegment {
     return listing
         .commitsBetween(-1, version)
         .map(files -> new LogSegment(table, context, files).define(new TableActions()));
+  }
+
+  /** The version after its checkpoint, or 0. */
+  public long firstCommit() {
+    return firstCommit;
   }
 
   public String tableId() {
@@ -132,7 +142,7 @@ public final class LogSegment {
                 part ->
                     part.name().endsWith(".json")
                         ? new JsonLogFile(context, part)
-                        : (ActionFile) new ParquetLogFile(storage, part.location(), part.bytes()))
+                        : (ActionFile) new ParquetLogFile(storage, part))
             .toList();
     var whole = new TableActions();
     List<ParquetLogFile> sidecars = new ArrayList<>();

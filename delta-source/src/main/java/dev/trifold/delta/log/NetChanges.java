@@ -37,6 +37,7 @@ public final class NetChanges implements Cursor<FileAction> {
   private long roomForRemoves;
   private @Nullable Cursor<FileAction> actions;
   private boolean addsAreRead;
+  private long netFiles;
 
   /**
    * Reads nothing yet.
@@ -85,6 +86,11 @@ public final class NetChanges implements Cursor<FileAction> {
     }
   }
 
+  /** The logical files that the commit adds, less those that it removes. Complete at the end. */
+  public long netFiles() {
+    return netFiles;
+  }
+
   private boolean isNewAdd(FileAction action) {
     FingerprintSet files = action.vector == null ? plainPaths : vectorFiles;
     if (!action.isAdd) {
@@ -92,6 +98,7 @@ public final class NetChanges implements Cursor<FileAction> {
         throw LiveFiles.addedThenRemoved(action);
       }
       hold(action);
+      netFiles--;
       return false;
     }
     Fingerprint file = action.logicalFile(table);
@@ -104,6 +111,7 @@ public final class NetChanges implements Cursor<FileAction> {
         : plainPaths.contains(path) || !vectorPaths.add(path)) {
       throw LogErrors.inLog("one commit adds " + action.path + " with two deletion vectors");
     }
+    netFiles++;
     return true;
   }
 

@@ -14,11 +14,13 @@ import dev.trifold.model.Cursor;
 import dev.trifold.model.Detail;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
+import dev.trifold.storage.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -54,7 +56,22 @@ final class ParquetLogFile implements ActionFile {
   private final Location location;
   private final long bytes;
 
+  /** Empty for a sidecar, whose name is unique. */
+  private final Optional<StoredFile> listed;
+
+  private volatile OptionalLong adds = OptionalLong.empty();
+
+  ParquetLogFile(Storage storage, StoredFile listed) {
+    this(storage, listed.location(), listed.bytes(), Optional.of(listed));
+  }
+
   ParquetLogFile(Storage storage, Location location, long bytes) {
+    this(storage, location, bytes, Optional.empty());
+  }
+
+  private ParquetLogFile(
+      Storage storage, Location location, long bytes, Optional<StoredFile> listed) {
+    this.listed = listed;
     this.storage = storage;
     this.location = location;
     this.bytes = bytes;
@@ -81,24 +98,40 @@ final class ParquetLogFile implements ActionFile {
   @Override
   public Cursor<FileAction> fileActions(Detail detail) {
     List<String> fields =
-        new ArrayList<>(
-            List.of("path", "size", "modificationTime", "partitionValues", "deletionVector"));
+        new ArrayList<>(List.of("path", "size", "partitionValues", "deletionVector"));
     if (detail == Detail.STATISTICS) {
       fields.addAll(List.of("stats", "stats_parsed"));
     }
     var rows = new Rows(Map.of("add", fields));
-    return new Cursor<>() {
-      @Override
-      public Optional<FileAction> next() {
-        Optional<ObjectNode> row = rows.next();
-        return row.isPresent() ? Optional.of(toAction(row.get(), detail)) : Optional.empty();
-      }
+    Cursor<FileAction> actions =
+        new Cursor<>() {
+          @Override
+          public Optional<FileAction> next() {
+            Optional<ObjectNode> row = rows.next();
+            return row.isPresent() ? Optional.of(toAction(row.get(), detail)) : Optional.empty();
+          }
 
-      @Override
-      public void close() {
-        rows.close();
-      }
-    };
+          @Override
+          public void close() {
+            rows.close();
+          }
+        };
+    return listed.isPresent() ? ListedFiles.checked(storage, listed.get(), actions) : actions;
+  }
+
+  /** Known once the file has been opened. */
+  @Override
+  public OptionalLong addCount() {
+    return adds;
+  }
+
+  private static OptionalLong addsIn(List<BlockMetaData> groups) {
+    return groups.stream().allMatch(group -> nullsIn(group, "add.path") >= 0)
+        ? OptionalLong.of(
+            groups.stream()
+                .mapToLong(group -> group.getRowCount() - nullsIn(group, "add.path"))
+                .sum())
+        : OptionalLong.empty();
   }
 
   private FileAction toAction(ObjectNode row, Detail detail) {
@@ -138,6 +171,7 @@ final class ParquetLogFile implements ActionFile {
                 reader.getFileMetaData().getSchema(),
                 fieldsByAction,
                 everyAddHasText(reader.getRowGroups()));
+        adds = addsIn(reader.getRowGroups());
         reader.setRequestedSchema(projection);
       } catch (IOException | RuntimeException e) {
         throw LogErrors.inFile(location, e);

@@ -21,8 +21,8 @@ public record RatifiedLogFiles(LogFiles published, Location table, CommitCatalog
   }
 
   @Override
-  public LogListing fromLastCheckpoint() {
-    return amended(published.fromLastCheckpoint());
+  public LastCheckpoint lastCheckpoint() {
+    return published.lastCheckpoint();
   }
 
   /** The staged commits' files, by version. */

@@ -60,13 +60,7 @@ class ActionScannerDifferentialTest {
       stats = new StatsText.Decoded(LogJson.MAPPER.readTree(quoted.text()).textValue());
     }
     return Arrays.asList(
-        action.isAdd,
-        action.path,
-        action.size,
-        action.modificationTime,
-        action.partitionValues,
-        action.vector,
-        stats);
+        action.isAdd, action.path, action.size, action.partitionValues, action.vector, stats);
   }
 
   private byte[] usualLine() {

@@ -2,6 +2,7 @@ package dev.trifold.delta.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trifold.delta.datafile.FooterInspector;
 import dev.trifold.delta.datafile.ParquetFooter;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.CopyLayout;
@@ -156,9 +157,11 @@ final class CopyFixture {
             deleted.isEmpty() ? Optional.empty() : Optional.of(new Vector(List.copyOf(deleted))));
     return ParquetCopy.plan(
         storage,
+        new FooterInspector(storage),
         state,
         file,
         new CopyLayout(inCopy, List.copyOf(constants), Set.copyOf(options)),
+        ParquetFooter.read(storage, source, file.bytes()),
         mappedById);
   }
 

@@ -65,7 +65,7 @@ class FooterDifferentialTest {
     storage.write(file, Files.readAllBytes(path));
 
     ParquetFooter ours = ParquetFooter.read(storage, file, Files.size(path));
-    var columns = new FooterHazards(SCHEMA, file, ours.metadata(), false);
+    var columns = new FooterHazards(SCHEMA, ours.metadata(), false);
 
     try (var parquet =
         ParquetFileReader.open(
@@ -80,7 +80,8 @@ class FooterDifferentialTest {
           theirs.mergeStatistics(group.getColumns().get(i).getStatistics());
         }
         Field field = SCHEMA.fields().get(i);
-        StoredColumn column = requireNonNull(columns.storageOf(field));
+        StoredColumn column =
+            StoredColumn.of(ours.metadata(), requireNonNull(columns.leafOf(field)).node());
         assertThat(column.nulls()).hasValue(theirs.getNumNulls());
         assertThat(column.extreme(field.type(), false))
             .isEqualTo(valueOf(theirs.genericGetMin(), field));

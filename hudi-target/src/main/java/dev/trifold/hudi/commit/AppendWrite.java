@@ -5,9 +5,9 @@ import dev.trifold.hudi.format.DataPath;
 import dev.trifold.hudi.format.FileEntry;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.LogWriter;
-import dev.trifold.hudi.limits.Refusals;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Hazard;
+import dev.trifold.model.Position;
 import dev.trifold.spi.Write;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
@@ -33,6 +33,7 @@ public final class AppendWrite implements Write {
 
   private @Nullable ReplacedFiles hidden;
   private long added;
+  private boolean correctsASize;
 
   public AppendWrite(
       HudiFolder hoodie, Timeline timeline, AppendBatch batch, PendingCommit pending) {
@@ -47,12 +48,20 @@ public final class AppendWrite implements Write {
     for (FileChange change : changes) {
       if (change instanceof FileChange.Added addition) {
         add(pending.admit(addition.file()));
+        correctsASize |=
+            addition.file().hazards().stream()
+                .anyMatch(hazard -> hazard.kind() == Hazard.Kind.FALSE_SIZE);
       } else if (change instanceof FileChange.Removed removal && removal.vectorId().isEmpty()) {
         // No file is ever listed with a deletion vector, so the removal of such a one is of none.
         remove(removal.location());
       }
       if (entries.size() + removed.size() >= hoodie.thresholds().entriesPerLog()) {
         startStreaming();
+      }
+      if (logs != null && correctsASize) {
+        // Readers would take the larger of the true size and the one in an aborted write's log.
+        throw TrifoldException.needsSnapshot(
+            "This slice may list the files with their logged sizes.");
       }
     }
   }
@@ -89,11 +98,6 @@ public final class AppendWrite implements Write {
     hidden = null;
     TimelineHead base = timeline.head();
     Step before = base.step().orElseThrow();
-    if (pending.position().doubtsLog() && !before.position().doubtsLog()) {
-      // Readers would take the larger of the true size and the one in an aborted write's log.
-      throw TrifoldException.needsSnapshot(
-          "This slice may list the files with their logged sizes.");
-    }
     logs = new LogWriter(hoodie, before.slice()::id, base.number() + 1);
     entries.forEach(logs::add);
     entries.clear();
@@ -101,25 +105,15 @@ public final class AppendWrite implements Write {
   }
 
   @Override
-  public void check(Hazard hazard) {
-    Refusals.check(hazard);
-  }
-
-  @Override
-  public void upload() {
-    if (logs != null) {
-      logs.flush();
-    }
-  }
-
-  @Override
-  public Optional<Committed> holdBack() {
+  public Optional<Committed> holdBack(Position position) {
+    pending.finishAt(position);
     boolean fits = logs == null && !batch.isFullWith(entries.size() + removed.size());
     return fits ? Optional.of(hold()) : Optional.empty();
   }
 
   @Override
-  public Committed commit() {
+  public Committed commit(Position position) {
+    pending.finishAt(position);
     if (logs != null) {
       batch.commitLarge(pending, logs.finish());
       return pending.committed(added);

@@ -8,6 +8,7 @@ import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiFolder.Listing;
 import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.format.OptionGuard;
 import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
@@ -194,6 +195,9 @@ final class Claims {
         cleaner.all();
       }
       if (step.kind() == Step.Kind.START) {
+        if (!step.partitioning().isEmpty()) {
+          OptionGuard.ensure(hoodie, root);
+        }
         // Last, since this is what makes the folder a table.
         storage.createIfAbsent(
             paths.properties(), TableProperties.ofTable(paths.table(), step.partitioning()));

@@ -11,15 +11,18 @@ import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiFolder.Listing;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
+import dev.trifold.hudi.format.OptionGuard;
 import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.model.Position;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
+import dev.trifold.storage.StoredFile;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Finds the newest claim, and compares what is stored with what it says. Changes nothing. */
 public final class HeadReader {
@@ -28,6 +31,7 @@ public final class HeadReader {
   private final HudiFolder hoodie;
   private final HudiPaths paths;
   private String checkedProperties = "";
+  private Optional<StoredFile> oldest = Optional.empty();
 
   public HeadReader(HudiFolder hoodie) {
     this.hoodie = hoodie;
@@ -69,7 +73,12 @@ public final class HeadReader {
     if (metadata.has(HudiPaths.PROPERTIES) && hasOurMark(paths.metadataProperties())) {
       return true;
     }
-    return metadata.names().isEmpty() && holdsNoTable(root);
+    // A clean-up by age may have left only commits, and these say whose they are.
+    return root.newestCommit().isEmpty()
+        ? metadata.names().isEmpty() && holdsNoTable(root)
+        : !root.has(HudiPaths.PROPERTIES)
+            && CommitFile.readHeader(hoodie.storage(), paths.root().resolve(root.newestCommit()))
+                .isPresent();
   }
 
   private TimelineHead look(TimelineHead known, ParallelCalls listers) {
@@ -127,6 +136,9 @@ public final class HeadReader {
 
   /** Throws at the first difference that is not just an unfinished step. */
   private Progress compare(Step step, Listing root, Listing metadata, Listing files) {
+    oldest = Optional.empty();
+    Stream.concat(root.get(HudiPaths.PROPERTIES).stream(), OptionGuard.in(root))
+        .forEach(this::noteAge);
     boolean committed = step.isCommittedIn(root);
     Slice slice = committed ? step.slice() : step.sliceBeforeItsLog();
     requireSlice(files, slice.id(), slice.baseBytes(), slice.logs());
@@ -219,21 +231,33 @@ public final class HeadReader {
     return TableProperties.areOurs(hoodie.storage().read(properties));
   }
 
+  /** Hudi's readers leave empty folders, and people other files. Neither makes a table. */
   private static boolean holdsNoTable(Listing root) {
-    for (String name : root.names()) {
-      if (!name.equals(HudiPaths.METADATA) && HudiPaths.intentInstant(name).isEmpty()) {
-        return false;
-      }
-    }
-    return true;
+    return root.names().stream()
+        .noneMatch(
+            name ->
+                name.startsWith(HudiPaths.PROPERTIES)
+                    || name.equals("timeline")
+                    || !Instants.leading(name).isEmpty());
   }
 
-  private static void require(Listing listing, Location folder, String name, long bytes) {
+  Optional<Location> oldestFile() {
+    return oldest.map(StoredFile::location);
+  }
+
+  private void noteAge(StoredFile needed) {
+    if (oldest.isEmpty() || needed.modified().isBefore(oldest.get().modified())) {
+      oldest = Optional.of(needed);
+    }
+  }
+
+  private void require(Listing listing, Location folder, String name, long bytes) {
     if (!listing.has(name)) {
       throw HudiErrors.missing(folder.resolve(name));
     }
     if (listing.bytes(name) != bytes) {
       throw HudiErrors.damaged(folder.resolve(name), null);
     }
+    listing.get(name).ifPresent(this::noteAge);
   }
 }

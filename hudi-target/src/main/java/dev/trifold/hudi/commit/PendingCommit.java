@@ -34,7 +34,7 @@ public final class PendingCommit {
   }
 
   private final Location table;
-  private final CommitFile.Header header;
+  private CommitFile.Header header;
   private final String instant;
   private final List<String> partitioning;
   private final PartitionFolders folders;
@@ -65,6 +65,11 @@ public final class PendingCommit {
 
   Position position() {
     return header.position();
+  }
+
+  /** Takes the position with what the footers showed. */
+  void finishAt(Position position) {
+    header = new CommitFile.Header(position, header.schema());
   }
 
   /** The file's entry at this instant; or {@code UNSUPPORTED}. */

@@ -4,11 +4,10 @@ import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.FileEntry;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.Instants;
-import dev.trifold.hudi.limits.Refusals;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
-import dev.trifold.model.Hazard;
+import dev.trifold.model.Position;
 import dev.trifold.spi.Write;
 import java.util.List;
 import java.util.Optional;
@@ -46,13 +45,12 @@ public final class SnapshotWrite implements Write {
     this.base = base;
     this.before = base.step().orElseThrow();
     this.pending = pending;
-    // A time between two commits gives the earlier one's rows: wrong if versions were skipped,
-    // or if that commit is being written again.
-    // A table of an earlier format keeps its history, unless that is dated in the future.
+    // A time between two commits gives the earlier one's rows, which is wrong if versions were
+    // skipped. A version that is written again keeps its history, unless that is dated in the
+    // future.
     long versionsOn = pending.position().version() - before.position().version();
-    boolean mends =
-        versionsOn == 0 && before.slice().needsMending() && !timeline.isAheadOfTheClock();
-    this.keepsHistory = !rebuild && (versionsOn == 1 || mends);
+    this.keepsHistory =
+        !rebuild && (versionsOn == 1 || (versionsOn == 0 && !timeline.isAheadOfTheClock()));
     this.stored = new StoredEntries(hoodie, before.slice());
     this.slice = new SliceWriter(hoodie, base, before.lastSlice());
     if (rebuild) {
@@ -79,12 +77,8 @@ public final class SnapshotWrite implements Write {
   }
 
   @Override
-  public void check(Hazard hazard) {
-    Refusals.check(hazard);
-  }
-
-  @Override
-  public Committed commit() {
+  public Committed commit(Position position) {
+    pending.finishAt(position);
     live = new FingerprintSet();
     return timeline.reading(base, this::commitDifference);
   }

@@ -4,9 +4,8 @@ import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiFolder.Listing;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
-import dev.trifold.hudi.limits.Refusals;
 import dev.trifold.model.FileChange;
-import dev.trifold.model.Hazard;
+import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.spi.Write;
 import java.time.Instant;
@@ -58,12 +57,8 @@ public final class StartWrite implements Write {
   }
 
   @Override
-  public void check(Hazard hazard) {
-    Refusals.check(hazard);
-  }
-
-  @Override
-  public Committed commit() {
+  public Committed commit(Position position) {
+    pending.finishAt(position);
     PendingCommit.Encoded encoded = pending.encode();
     var step =
         new Step(

@@ -6,8 +6,11 @@ import dev.trifold.hudi.commit.TimelineHead.Progress;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiFolder.Listing;
 import dev.trifold.hudi.format.Instants;
+import dev.trifold.hudi.format.OptionGuard;
 import dev.trifold.spi.TargetSettings;
+import dev.trifold.storage.Location;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
@@ -77,7 +80,15 @@ public final class Timeline {
             headReader.requireNoForeignCommit(step, root);
             return step;
           });
+      if (!step.partitioning().isEmpty()) {
+        OptionGuard.ensure(hoodie, root);
+      }
     }
+  }
+
+  /** Of those that the last read found to be needed. */
+  public Optional<Location> oldestFile() {
+    return headReader.oldestFile();
   }
 
   int keep(TimelineHead head) {

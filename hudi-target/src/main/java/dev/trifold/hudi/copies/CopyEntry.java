@@ -18,7 +18,7 @@ import java.util.Optional;
  * @param instant the commit that added the copy
  * @param commitTime the instant that its rows carry, for incremental queries
  * @param vector a hash of the id of the deletion vector that was applied
- * @param partition a hash of the file's partition values
+ * @param partition a hash of the file's partition values, or 0 if that is not known
  * @param digest see {@link PlannedCopy#digest}
  */
 public record CopyEntry(
@@ -27,20 +27,15 @@ public record CopyEntry(
     String commitTime,
     long vector,
     long deletedRows,
-    int partition,
+    long partition,
     long digest) {
   private static final String RELATIVE = "./";
+  private static final long UNKNOWN = 0;
 
   public static CopyEntry of(
       String source, DataFile file, String instant, String commitTime, long digest) {
     return new CopyEntry(
-        source,
-        instant,
-        commitTime,
-        vectorOf(file),
-        deletedRowsOf(file),
-        file.partition().hashCode(),
-        digest);
+        source, instant, commitTime, vectorOf(file), file.deletedRows(), partitionOf(file), digest);
   }
 
   public static String sourceOf(Location file, Location table) {
@@ -67,15 +62,21 @@ public record CopyEntry(
 
   /** Whether the copy has the rows of the file, as the source now describes it. */
   public boolean hasRowsOf(DataFile file) {
-    return vector == vectorOf(file) && partition == file.partition().hashCode();
+    return vector == vectorOf(file) && (partition == UNKNOWN || partition == partitionOf(file));
+  }
+
+  /** If not, only the digest of a new copy tells whether {@link #hasRowsOf} is right. */
+  public boolean knowsPartitionOf(DataFile file) {
+    return partition != UNKNOWN || file.partition().isEmpty();
   }
 
   /** Whether a new copy would have no row that this one lacks, as far as the counts show. */
   public boolean coversRowsOf(DataFile file) {
-    return hasRowsOf(file) || deletedRowsOf(file) > deletedRows;
+    return hasRowsOf(file) || file.deletedRows() > deletedRows;
   }
 
-  static CopyEntry read(DataInput in) throws IOException {
+  /** Format 1 had a hash of the partition that many values share, so that one is dropped. */
+  static CopyEntry read(DataInput in, int format) throws IOException {
     byte[] source = new byte[in.readInt()];
     in.readFully(source);
     return new CopyEntry(
@@ -84,7 +85,7 @@ public record CopyEntry(
         in.readUTF().intern(),
         in.readLong(),
         in.readLong(),
-        in.readInt(),
+        format > 1 ? in.readLong() : skipInt(in),
         in.readLong());
   }
 
@@ -96,7 +97,7 @@ public record CopyEntry(
     out.writeUTF(commitTime);
     out.writeLong(vector);
     out.writeLong(deletedRows);
-    out.writeInt(partition);
+    out.writeLong(partition);
     out.writeLong(digest);
   }
 
@@ -104,11 +105,16 @@ public record CopyEntry(
     return hashOf(file.deletionVector().map(DeletionVector::id));
   }
 
-  private static long deletedRowsOf(DataFile file) {
-    return file.deletionVector().map(DeletionVector::cardinality).orElse(0L);
+  private static long partitionOf(DataFile file) {
+    return Fingerprint.ofValues(file.partition()).low() | 1;
   }
 
   private static long hashOf(Optional<String> vectorId) {
     return vectorId.map(id -> Fingerprint.of(id).low()).orElse(0L);
+  }
+
+  private static long skipInt(DataInput in) throws IOException {
+    in.readInt();
+    return UNKNOWN;
   }
 }

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -65,6 +66,14 @@ public final class CopyIndex {
   public List<CopyEntry> all() {
     loadParts(IntStream.range(0, partCount).boxed());
     return loaded.values().stream().flatMap(part -> part.values().stream()).toList();
+  }
+
+  /** Goes through the stored entries, and keeps none. */
+  public void forEachStored(Consumer<CopyEntry> action) {
+    hoodie
+        .overlap()
+        .ahead(IntStream.range(0, stored.parts().size()).boxed().toList(), this::readPart)
+        .forEachRemaining(part -> part.values().forEach(action));
   }
 
   public Optional<CopyEntry> get(String source) {
@@ -138,9 +147,9 @@ public final class CopyIndex {
     }
     byte[] content = stored.parts().get(number).read(hoodie.storage(), folderOf(hoodie));
     try (var in = new DataInputStream(new ByteArrayInputStream(content))) {
-      in.readInt(); // The format, which the step that names this part has too.
+      int format = in.readInt();
       for (int left = in.readInt(); left > 0; left--) {
-        CopyEntry entry = CopyEntry.read(in);
+        CopyEntry entry = CopyEntry.read(in, format);
         part.put(entry.source(), entry);
       }
     } catch (IOException e) {

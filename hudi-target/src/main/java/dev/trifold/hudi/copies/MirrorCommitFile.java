@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 /** A commit of the mirror: its schema and position, the copies that it adds, and those it hides. */
 public final class MirrorCommitFile {
   /** The version of all that the mirror stores. */
-  public static final int FORMAT = 1;
+  public static final int FORMAT = 2;
 
   public static final String FORMAT_FIELD = "trifold.mirrorFormat";
 

@@ -125,7 +125,8 @@ public final class CommitFile {
     json.writeStringField("trifold.seconds", Long.toString(time.getEpochSecond()));
     json.writeStringField("trifold.nanos", Integer.toString(time.getNano()));
     json.writeStringField("trifold.bookmark", position.bookmark());
-    json.writeStringField("trifold.doubtsLog", Boolean.toString(position.doubtsLog()));
+    json.writeStringField("trifold.footersRead", Boolean.toString(position.footersRead()));
+    json.writeStringField("trifold.leftOut", position.leftOut());
   }
 
   public static Position positionOf(HudiJson.Fields fields) throws IOException {
@@ -134,7 +135,8 @@ public final class CommitFile {
         fields.number("trifold.version"),
         Instant.ofEpochSecond(fields.number("trifold.seconds"), fields.number("trifold.nanos")),
         fields.text("trifold.bookmark"),
-        fields.number(FORMAT) > 1 && fields.text("trifold.doubtsLog").equals("true"));
+        fields.number(FORMAT) > 3 && fields.text("trifold.footersRead").equals("true"),
+        fields.number(FORMAT) > 3 ? fields.text("trifold.leftOut") : "");
   }
 
   private static void quote(String text, ByteArrayOutputStream into) {

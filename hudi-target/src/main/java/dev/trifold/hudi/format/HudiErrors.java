@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What can be wrong with the files in {@code .hoodie}. */
 public final class HudiErrors {
   /** The version of our claims, and of our fields in Hudi's commits. */
-  static final int FORMAT = 3;
+  static final int FORMAT = 4;
 
   private HudiErrors() {}
 

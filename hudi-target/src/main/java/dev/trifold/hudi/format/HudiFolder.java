@@ -1,5 +1,7 @@
 package dev.trifold.hudi.format;
 
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.spi.Thresholds;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
@@ -21,6 +23,18 @@ public record HudiFolder(
 
   public Listing listRoot() {
     return list(paths.root());
+  }
+
+  /** Throws if another writer has begun or made a commit, which only the user may discard. */
+  public void requireNoForeignInstant(Listing root, TrifoldException damage) {
+    if (damage.is(ErrorCode.FOREIGN_COMMIT)) {
+      throw damage;
+    }
+    for (String name : root.names()) {
+      if (!Instants.leading(name).isEmpty() && !HudiPaths.isOurInstant(name)) {
+        throw HudiErrors.foreignCommit(paths.root().resolve(name));
+      }
+    }
   }
 
   /** Runs independent calls at once. */

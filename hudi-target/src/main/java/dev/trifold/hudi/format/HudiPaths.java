@@ -18,6 +18,12 @@ public record HudiPaths(Location table, Location root) {
   /** Readers trust a metadata instant with this suffix, though no commit of the table has it. */
   public static final String SLICE_SUFFIX = "010";
 
+  /** With these two, Hudi 0.15 takes {@code .hoodie} for a partition; see {@code OptionGuard}. */
+  static final String PARTITION_MARKER = ".hoodie_partition_metadata";
+
+  static final String OPTION_HINT =
+      "set-hoodie.metadata.enable-to-true_0-0-0_00000000000000001.parquet";
+
   private static final String CLAIM = "trifold-step-";
   private static final String INTENT = "trifold-intent-";
   private static final int CLAIM_DIGITS = 12;
@@ -91,6 +97,35 @@ public record HudiPaths(Location table, Location root) {
         + "-"
         + (checksum >>> 1)
         + "-0";
+  }
+
+  /**
+   * Whether a name is of the kinds of instant that Trifold writes. Hudi's own writers also leave
+   * others.
+   */
+  public static boolean isOurInstant(String name) {
+    return name.matches("[0-9]{17}(\\.commit|\\.replacecommit|002\\.clean)");
+  }
+
+  /**
+   * Whether Trifold writes files of this name into {@code .hoodie}. Hadoop's checksum of the
+   * properties and Hudi's backup of them go with them, since they would outlive the table and break
+   * the next.
+   */
+  public static boolean isOursInRoot(String name) {
+    return isOurInstant(name)
+        || name.startsWith("trifold-")
+        || name.contains(PROPERTIES)
+        || name.equals(PARTITION_MARKER)
+        || name.equals(OPTION_HINT);
+  }
+
+  public static boolean isOursInMetadataTimeline(String name) {
+    return name.contains(PROPERTIES) || name.endsWith(SLICE_SUFFIX + SLICE_COMMIT);
+  }
+
+  public static boolean isOursInFiles(String name) {
+    return name.contains(FILE_GROUP + "_") && sliceOf(name).endsWith(SLICE_SUFFIX);
   }
 
   public static boolean isLog(String name) {

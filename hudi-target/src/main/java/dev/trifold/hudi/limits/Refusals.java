@@ -51,14 +51,19 @@ public final class Refusals {
     }
   }
 
-  public static void check(Hazard hazard) {
+  /** Throws for a file whose footer shows what Hudi's readers get wrong. */
+  public static void checkHazards(DataFile file) {
+    file.hazards().forEach(hazard -> check(hazard, file.location()));
+  }
+
+  private static void check(Hazard hazard, Location file) {
     if (hazard.kind() == Hazard.Kind.NANOSECONDS) {
       throw TrifoldException.unsupported(
           ErrorCode.TIMESTAMP_UNIT,
           "Spark's Hudi reader throws on column "
               + hazard.column()
               + " in "
-              + hazard.file().display()
+              + file.display()
               + ", because its timestamps are in nanoseconds.",
           Remedies.rewriteInDeltaRs() + " Or sync with --to hudi-mirror.");
     }
@@ -68,7 +73,7 @@ public final class Refusals {
           "Spark's Hudi reader would misread column "
               + hazard.column()
               + " in "
-              + hazard.file().display()
+              + file.display()
               + ", because the file stores it in a form of Parquet that is unusual for its type.",
           Remedies.rewriteInSpark("") + " Or sync with --to hudi-mirror.");
     }
@@ -78,7 +83,7 @@ public final class Refusals {
       throw refusal(
           ErrorCode.HUDI_COLUMN_MAPPING,
           "Hudi finds columns by name, and in "
-              + hazard.file().display()
+              + file.display()
               + " the name and the field id of "
               + hazard.column()
               + " do not go together.",
@@ -124,6 +129,7 @@ public final class Refusals {
           "Hudi would not take " + file.location().display() + " for a Parquet file, by its name.",
           withoutStop(Remedies.rewrite("")));
     }
+    checkHazards(file);
     return path.get();
   }
 

@@ -29,11 +29,14 @@ final class CopyChanges {
     INDEX,
     /** A new copy would be the same, byte for byte. */
     DIGEST,
+    /** That, and the copy is there. */
+    PRESENCE,
     /** That, and the stored copy has its source's values. */
     CONTENT
   }
 
-  private record Outcome(List<List<String>> leftOut, Optional<MirrorCommitFile.Written> copy) {}
+  private record Outcome(
+      List<List<String>> leftOut, Optional<MirrorCommitFile.Written> copy, boolean inspected) {}
 
   private final MirrorTimeline timeline;
   private final CopyIndex index;
@@ -86,7 +89,7 @@ final class CopyChanges {
         held.ifPresent(retired::add);
         index.put(copy.get().entry());
         written.add(copy.get());
-      } else if (trust != Trust.INDEX) {
+      } else if (outcomes.get(i).inspected()) {
         keptOnInspection.add(held.orElseThrow());
       }
     }
@@ -141,8 +144,8 @@ final class CopyChanges {
     String source = sourceOf(file.location());
     Optional<CopyEntry> held = index.get(source);
     Optional<CopyEntry> sameRows = held.filter(entry -> entry.hasRowsOf(file));
-    if (sameRows.isPresent() && trust == Trust.INDEX) {
-      return new Outcome(List.of(), Optional.empty());
+    if (sameRows.isPresent() && trust == Trust.INDEX && sameRows.get().knowsPartitionOf(file)) {
+      return new Outcome(List.of(), Optional.empty(), false);
     }
     String rowsTime =
         held.filter(entry -> entry.coversRowsOf(file))
@@ -151,19 +154,21 @@ final class CopyChanges {
             .orElseGet(instant::get);
     PlannedCopy plan = copier.plan(file, schema.layout(rowsTime));
     if (sameRows.isPresent() && fits(sameRows.get(), plan)) {
-      return new Outcome(plan.leftOut(), Optional.empty());
+      return new Outcome(plan.leftOut(), Optional.empty(), true);
     }
     var entry = CopyEntry.of(source, file, instant.get(), rowsTime, plan.digest());
     long bytes = instant.writing(() -> copier.make(plan, placeOf(entry)));
     return new Outcome(
-        plan.leftOut(), Optional.of(new MirrorCommitFile.Written(entry, bytes, plan.rows())));
+        plan.leftOut(), Optional.of(new MirrorCommitFile.Written(entry, bytes, plan.rows())), true);
   }
 
   private boolean fits(CopyEntry held, PlannedCopy plan) {
-    if (held.digest() != plan.digest() || trust != Trust.CONTENT) {
-      return held.digest() == plan.digest();
-    }
-    return plan.isFoundAt(placeOf(held));
+    return held.digest() == plan.digest()
+        && switch (trust) {
+          case INDEX, DIGEST -> true;
+          case PRESENCE -> timeline.hoodie().storage().stat(placeOf(held)).isPresent();
+          case CONTENT -> plan.isFoundAt(placeOf(held));
+        };
   }
 
   private void drop(CopyEntry entry) {

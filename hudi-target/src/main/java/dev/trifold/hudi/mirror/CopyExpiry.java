@@ -1,6 +1,6 @@
 package dev.trifold.hudi.mirror;
 
-import dev.trifold.error.TrifoldException;
+import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.spi.TargetSettings;
@@ -108,11 +108,7 @@ public final class CopyExpiry {
       if (lost.isPresent() && !dryRun) {
         timeline.reading(
             () -> {
-              throw TrifoldException.damagedTarget(
-                  "The mirror's readers lack the rows of "
-                      + lost.get().display()
-                      + ", which is missing, until trifold sync --full is run.",
-                  null);
+              throw HudiErrors.missing(lost.get());
             });
       }
     }

@@ -2,6 +2,7 @@ package dev.trifold.hudi.mirror;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.hudi.copies.BaseFileName;
+import dev.trifold.hudi.copies.CopyIndex;
 import dev.trifold.hudi.copies.MirrorCommitFile;
 import dev.trifold.hudi.format.CleanFile;
 import dev.trifold.hudi.format.CommitFile;
@@ -10,16 +11,22 @@ import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.TableProperties;
+import dev.trifold.model.Fingerprint;
+import dev.trifold.model.FingerprintSet;
+import dev.trifold.spi.OldestFile;
+import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Pins a step of the mirror as the base, and makes the next. For one thread at a time. */
 public final class MirrorTimeline {
@@ -101,6 +108,39 @@ public final class MirrorTimeline {
   int keep() {
     return keep.orElse(
         head.step().map(MirrorStep::keep).orElse(TargetSettings.DEFAULT_KEEP_SNAPSHOTS));
+  }
+
+  /**
+   * Throws {@code DAMAGED_TARGET} if a live copy is missing, which Hudi's readers pass over in
+   * silence.
+   */
+  public Target.Intact checkFiles(boolean thorough) {
+    CopyIndex.Stored index = head.step().orElseThrow().contents().index();
+    return new OldestFile(hoodie.storage(), place.folder(), hoodie.paths().root())
+        .check(index.entries(), thorough, hoodie.thresholds(), () -> reading(() -> lookFor(index)));
+  }
+
+  private Target.Intact lookFor(CopyIndex.Stored index) {
+    var stored = new FingerprintSet();
+    var live = new FingerprintSet();
+    List<StoredFile> files = hoodie.storage().list(place.folder(), "");
+    files.forEach(file -> stored.add(Fingerprint.of(file.name())));
+    new CopyIndex(hoodie, index)
+        .forEachStored(
+            entry -> {
+              Fingerprint name = Fingerprint.of(entry.fileName());
+              if (!stored.contains(name)) {
+                throw HudiErrors.missing(place.folder().resolve(entry.fileName()));
+              }
+              live.add(name);
+            });
+    return new Target.Intact(
+        Stream.concat(
+                files.stream().filter(file -> live.contains(Fingerprint.of(file.name()))),
+                head.listing().get(HudiPaths.PROPERTIES).stream())
+            .min(Comparator.comparing(StoredFile::modified))
+            .map(StoredFile::location),
+        List.of());
   }
 
   void markDamaged(TrifoldException cause) {

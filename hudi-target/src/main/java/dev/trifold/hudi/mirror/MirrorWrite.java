@@ -12,7 +12,6 @@ import dev.trifold.model.DataFile;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
-import dev.trifold.model.Hazard;
 import dev.trifold.model.LeftOutColumns;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
@@ -56,7 +55,7 @@ public final class MirrorWrite implements Write {
     finishBase();
     Optional<MirrorStep.Contents> before = timeline.head().committed().map(MirrorStep::contents);
     Optional<LeftOutColumns> followed =
-        mode == Target.Mode.REBUILD
+        !mode.trustsTarget()
             ? Optional.empty()
             : before.flatMap(held -> follow(held, schema, copier));
     if (mode == Target.Mode.INCREMENTAL && followed.isEmpty()) {
@@ -66,9 +65,11 @@ public final class MirrorWrite implements Write {
     this.index = openIndex(before);
     this.instant = new PendingInstant(timeline, update.state().position(), mode);
     CopyChanges.Trust trust =
-        followed.isPresent()
-            ? CopyChanges.Trust.INDEX
-            : mode == Target.Mode.REBUILD ? CopyChanges.Trust.CONTENT : CopyChanges.Trust.DIGEST;
+        switch (mode) {
+          case REBUILD -> CopyChanges.Trust.CONTENT;
+          case REPAIR -> CopyChanges.Trust.PRESENCE;
+          default -> followed.isPresent() ? CopyChanges.Trust.INDEX : CopyChanges.Trust.DIGEST;
+        };
     this.changes = new CopyChanges(timeline, index, instant, copier, schema, leftOut, trust);
   }
 
@@ -96,22 +97,18 @@ public final class MirrorWrite implements Write {
     }
   }
 
-  /** A copy has none. */
   @Override
-  public void check(Hazard hazard) {}
-
-  @Override
-  public Committed commit() {
+  public Committed commit(Position position) {
     changes.add(rearranged, changes.newestRemovedTime());
     if (mode != Target.Mode.INCREMENTAL) {
       changes.removeUnseen();
     }
     String time = instant.get();
     Set<String> hidden = changes.hiddenIds(time);
-    if (mode == Target.Mode.REBUILD) {
+    if (!mode.trustsTarget()) {
       hideStrays(time, hidden);
     }
-    Position position = update.state().position();
+
     byte[] content =
         MirrorCommitFile.encode(
             new CommitFile.Header(position, avroSchema), changes.written(), hidden);
@@ -120,7 +117,7 @@ public final class MirrorWrite implements Write {
         new MirrorStep.Commit(
             FileChecksum.of(MirrorCommitFile.nameOf(time, !hidden.isEmpty()), content),
             position.version(),
-            changes.retiresAny() || (mode == Target.Mode.REBUILD && !hidden.isEmpty()),
+            changes.retiresAny() || (!mode.trustsTarget() && !hidden.isEmpty()),
             hoodie.clock().instant(),
             Optional.empty());
     var contents =
@@ -144,12 +141,15 @@ public final class MirrorWrite implements Write {
     try {
       timeline.finishBase();
       MirrorHead base = timeline.head().sound();
-      if (mode == Target.Mode.REBUILD && base.committed().isPresent()) {
+      if (!mode.trustsTarget() && base.committed().isPresent()) {
         readHiddenBefore(base.committed().get());
       }
     } catch (TrifoldException e) {
-      if (mode != Target.Mode.REBUILD || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
+      if (mode.trustsTarget() || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
         throw e;
+      }
+      if (mode == Target.Mode.REPAIR) {
+        hoodie.requireNoForeignInstant(timeline.head().listing(), e);
       }
       timeline.markDamaged(e);
     }
@@ -186,7 +186,7 @@ public final class MirrorWrite implements Write {
     TableState before = copier.stateAt(held.position());
     var columns = new LeftOutColumns(held.leftOut());
     return partitionColumns(before).equals(partitionColumns(update.state()))
-            && columns.follow(new MirrorSchema(before.schema()).inCopies(), schema.inCopies())
+            && columns.followCopies(new MirrorSchema(before.schema()).inCopies(), schema.inCopies())
         ? Optional.of(columns)
         : Optional.empty();
   }
@@ -201,11 +201,17 @@ public final class MirrorWrite implements Write {
             hoodie,
             before
                 .filter(
+                    // REPLACE changes the id within one log. A table that was made again may reuse
+                    // a file's name.
                     contents ->
-                        contents.position().tableId().equals(update.state().position().tableId()))
+                        mode != Target.Mode.REBUILD
+                            || contents
+                                .position()
+                                .tableId()
+                                .equals(update.state().position().tableId()))
                 .map(MirrorStep.Contents::index)
                 .orElse(CopyIndex.Stored.EMPTY));
-    if (mode == Target.Mode.REBUILD) {
+    if (!mode.trustsTarget()) {
       try {
         timeline.reading(held::all);
       } catch (TrifoldException e) {
@@ -245,8 +251,7 @@ public final class MirrorWrite implements Write {
       MirrorStep before = base.committed().get();
       // A time in a gap would give an older version's rows.
       boolean gap =
-          mode == Target.Mode.REBUILD
-              || commit.version() > before.contents().position().version() + 1;
+          !mode.trustsTarget() || commit.version() > before.contents().position().version() + 1;
       kind = MirrorStep.Kind.COMMIT;
       marks =
           new MirrorStep.Marks(before.marks().swept(), gap ? time : before.marks().floor(), time);

@@ -130,7 +130,7 @@ public final class HudiReadBack {
           };
         };
     return new ReadBack(
-        position, columns.types(), columns.required(), partitionBy, scan, Refusals::check);
+        position, columns.types(), columns.required(), partitionBy, scan, Refusals::checkHazards);
   }
 
   /** All entries of one file are in the same batch. */
@@ -174,7 +174,7 @@ public final class HudiReadBack {
         OptionalLong.empty(),
         partition,
         Map.of(),
-        false,
+        0,
         () -> LongStream.empty().iterator());
   }
 

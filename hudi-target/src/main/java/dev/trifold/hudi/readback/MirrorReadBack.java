@@ -130,7 +130,7 @@ public final class MirrorReadBack {
         columns.required(),
         List.of(table.getTableConfig().getPartitionFields().orElse(new String[0])),
         () -> Cursor.over(listed.iterator()),
-        hazard -> {});
+        copy -> {});
   }
 
   private void readIndex() {
@@ -162,7 +162,7 @@ public final class MirrorReadBack {
         OptionalLong.empty(),
         List.of(),
         Map.of(),
-        false,
+        Optional.ofNullable(entries.get(file.getFileId())).map(CopyEntry::deletedRows).orElse(0L),
         () -> LongStream.empty().iterator(),
         Optional.ofNullable(entries.get(file.getFileId()))
             .map(

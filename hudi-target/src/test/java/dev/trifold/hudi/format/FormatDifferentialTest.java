@@ -72,7 +72,7 @@ class FormatDifferentialTest {
     for (int round = 0; round < 30; round++) {
       var header =
           new CommitFile.Header(
-              new Position(text(), round, time(), text(), random.nextBoolean()), text());
+              new Position(text(), round, time(), text(), random.nextBoolean(), text()), text());
       var commit = new CommitFile();
       var model = new HoodieReplaceCommitMetadata();
       model.setOperationType(WriteOperationType.UNKNOWN);

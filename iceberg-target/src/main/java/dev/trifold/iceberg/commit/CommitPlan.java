@@ -15,12 +15,14 @@ import dev.trifold.iceberg.metadata.FutureDates;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.SnapshotExpiry;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
+import dev.trifold.iceberg.metadata.Tags;
 import dev.trifold.iceberg.schema.IcebergReaderLimits;
 import dev.trifold.iceberg.schema.SchemaAndSpec;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type.Field;
+import dev.trifold.readers.Reader;
 import dev.trifold.spi.FolderClaim;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target.Mode;
@@ -30,15 +32,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 
 /**
- * How the next commit relates to the base: on top of its snapshot, or as the start of a new
- * history.
+ * How the next commit relates to the base: on top of its snapshot, beside it, or as the start of a
+ * new history.
  *
  * @param parent the manifests of the snapshot that is built on; empty if the history starts here
- * @param mode {@code REBUILD} if no entry of the parent may be kept
+ * @param keepsTable whether the base's schemas, tags and branches stay
+ * @param mode {@code REBUILD} if no entry of a parent may be kept, or {@code TAG}
  */
 public record CommitPlan(
     IcebergFolder folder,
@@ -49,7 +53,9 @@ public record CommitPlan(
     int formatVersion,
     int keepSnapshots,
     Rewrite rewrite,
+    Set<Reader> readers,
     Optional<SnapshotManifests> parent,
+    boolean keepsTable,
     Mode mode,
     Instant started,
     List<String> warnings) {
@@ -62,6 +68,10 @@ public record CommitPlan(
       TargetSettings settings,
       Function<MetadataJson, SnapshotManifests> manifestsOf,
       Instant now) {
+    if (mode == Mode.REPAIR && base.fault().isPresent()) {
+      // Only the user may give up tags that cannot be read.
+      throw base.fault().get();
+    }
     Optional<MetadataJson> earlier = base.metadata();
     int formatVersion =
         settings.icebergVersion().orElse(earlier.map(MetadataJson::formatVersion).orElse(2));
@@ -73,6 +83,7 @@ public record CommitPlan(
                     .map(MetadataJson::keepSnapshots)
                     .orElse(TargetSettings.DEFAULT_KEEP_SNAPSHOTS));
     Rewrite rewrite = settings.rewrite().orElse(base.copies().rewrite());
+    Set<Reader> readers = settings.readers().orElse(base.copies().readers());
     IcebergReaderLimits.check(state, formatVersion, rewrite);
     if (base.version() == 0) {
       folder.claim().ifPresent(FolderClaim::take);
@@ -84,10 +95,7 @@ public record CommitPlan(
       Optional<String> obstacle = obstacle(folder, base, state, mode, formatVersion);
       if (obstacle.isEmpty()) {
         SchemaAndSpec schemaAndSpec = SchemaAndSpec.after(metadata, state);
-        obstacle =
-            schemaAndSpec
-                .clash()
-                .or(() -> mode == Mode.REBUILD ? damage(folder, metadata) : Optional.empty());
+        obstacle = schemaAndSpec.clash();
         if (obstacle.isEmpty()) {
           boolean entriesFit =
               schemaAndSpec.keepsPartitioning()
@@ -95,6 +103,14 @@ public record CommitPlan(
                   && !metadata.needsMending();
           if (!entriesFit && mode == Mode.INCREMENTAL) {
             throw TrifoldException.needsSnapshot("The partitioning changed.");
+          }
+          boolean builds =
+              mode.trustsTarget() || (mode == Mode.REBUILD && isReadable(folder, metadata));
+          if (!builds && mode == Mode.REBUILD) {
+            warnings.add(
+                "Iceberg's time travel starts anew at version "
+                    + state.version()
+                    + ", because a file of it is missing or damaged.");
           }
           return new CommitPlan(
               folder,
@@ -105,8 +121,10 @@ public record CommitPlan(
               formatVersion,
               keep,
               rewrite,
-              Optional.of(manifestsOf.apply(metadata)),
-              entriesFit ? mode : Mode.REBUILD,
+              readers,
+              builds ? Optional.of(manifestsOf.apply(metadata)) : Optional.empty(),
+              true,
+              mode == Mode.TAG || (entriesFit && mode.trustsTarget()) ? mode : Mode.REBUILD,
               now,
               warnings);
         }
@@ -122,7 +140,9 @@ public record CommitPlan(
         formatVersion,
         keep,
         rewrite,
+        readers,
         Optional.empty(),
+        false,
         Mode.REBUILD,
         now,
         warnings);
@@ -148,12 +168,11 @@ public record CommitPlan(
         state.partitionBy().stream().map(Field::type).toList());
   }
 
-  /** Whether this writes the base's Delta commit once more. */
+  /** Whether this writes the base's Delta version once more. */
   boolean repeatsTheBase() {
-    MetadataJson metadata = base.metadata().orElseThrow();
-    Position synced = metadata.position();
-    return synced.version() == state.version()
-        && (metadata.needsMending() || synced.bookmark().equals(state.position().bookmark()));
+    return parentSnapshot()
+        .filter(snapshot -> snapshot.deltaVersion() == state.version())
+        .isPresent();
   }
 
   Optional<SnapshotRecord> parentSnapshot() {
@@ -175,37 +194,47 @@ public record CommitPlan(
   }
 
   public MetadataJson metadataAfter(
-      ObjectNode snapshot, Map<String, String> defaults, String leftOut, Instant now) {
+      ObjectNode snapshot, Map<String, String> defaults, Position position, Instant now) {
     SnapshotRecord added = SnapshotRecord.of(snapshot);
     long updated = Math.max(now.toEpochMilli(), added.timeMillis());
     Optional<MetadataJson> continued =
-        parent
-            .flatMap(manifests -> base.metadata())
-            .map(metadata -> FutureDates.corrected(metadata, added.timeMillis(), started));
+        base.metadata()
+            .filter(metadata -> keepsTable)
+            .map(
+                metadata ->
+                    mode == Mode.TAG
+                        ? metadata
+                        : FutureDates.corrected(metadata, added.timeMillis(), started));
     ObjectNode fields =
         continued
             .map(metadata -> metadata.nextFields(folder.metadataFile(base.version()), updated))
             .orElseGet(() -> firstFields(updated));
-    fields.setAll(schemaAndSpec.fields());
-    fields
-        .put("format-version", formatVersion)
-        .put("last-sequence-number", sequenceNumber())
-        .put("current-snapshot-id", added.id());
+    fields.put("last-sequence-number", sequenceNumber());
     if (formatVersion > 2) {
       fields.put("next-row-id", firstRowId() + snapshot.path("added-rows").asLong());
     }
+    if (mode == Mode.TAG) {
+      return SnapshotExpiry.withoutUnnamed(
+          Tags.restore(continued.orElseThrow(), fields, snapshot), now);
+    }
+    fields.setAll(schemaAndSpec.fields());
+    fields.put("format-version", formatVersion).put("current-snapshot-id", added.id());
     ObjectNode refs = fields.has("refs") ? fields.get("refs").deepCopy() : IcebergJson.object();
     refs.withObjectProperty("main").put("snapshot-id", added.id()).put("type", "branch");
     fields.set("refs", refs);
     ObjectNode properties = properties(defaults);
-    base.copies().next(rewrite, leftOut).putInto(properties);
+    base.copies().next(rewrite, readers).putInto(properties);
     fields.set("properties", properties);
-    MetadataJson.stamp(fields, state.position());
+    MetadataJson.stamp(fields, position);
 
     List<SnapshotRecord> snapshots =
         new ArrayList<>(continued.map(MetadataJson::snapshots).orElse(List.of()));
     List<SnapshotRecord> mainLine =
-        new ArrayList<>(continued.map(MetadataJson::mainLine).orElse(List.of()));
+        new ArrayList<>(
+            continued
+                .filter(metadata -> parent.isPresent())
+                .map(MetadataJson::mainLine)
+                .orElse(List.of()));
     snapshots.add(added);
     mainLine.add(added);
     return SnapshotExpiry.apply(
@@ -276,12 +305,12 @@ public record CommitPlan(
     }
     Position synced = metadata.position();
     boolean recreated =
-        state.version() < synced.version()
+        (state.version() < synced.version() && mode != Mode.TAG)
             || (mode == Mode.REBUILD && !state.position().tableId().equals(synced.tableId()));
     return recreated ? Optional.of("the Delta table was made again") : Optional.empty();
   }
 
-  private static Optional<String> damage(IcebergFolder folder, MetadataJson metadata) {
+  private static boolean isReadable(IcebergFolder folder, MetadataJson metadata) {
     try {
       folder
           .overlap()
@@ -289,19 +318,25 @@ public record CommitPlan(
               ManifestList.readWithoutIndex(folder, metadata.currentSnapshot()),
               manifest -> Manifest.read(folder, manifest))
           .forEachRemaining(read -> {});
-      return Optional.empty();
+      return true;
     } catch (TrifoldException e) {
       if (e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
         throw e;
       }
 
-      return Optional.of("a file of it is missing or damaged");
+      return false;
     }
   }
 
   /** Throws unless the history may start over now. Returns the warning that it does. */
   private static String allowRestart(
       MetadataJson metadata, TableState state, Mode mode, String reason) {
+    if (mode == Mode.TAG) {
+      throw TrifoldException.unsupported(
+          ErrorCode.VERSION_UNAVAILABLE,
+          "The table has changed too much since: " + reason + ".",
+          "");
+    }
     String refs = String.join(", ", metadata.refNames());
     if (mode != Mode.REBUILD && !refs.isEmpty()) {
       throw TrifoldException.unsupported(

@@ -5,22 +5,27 @@ import dev.trifold.iceberg.copies.CommitCopies;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.folder.IcebergJson;
 import dev.trifold.iceberg.manifest.ContentFile;
+import dev.trifold.iceberg.manifest.FileMarks;
 import dev.trifold.iceberg.manifest.ManifestList;
+import dev.trifold.iceberg.manifest.ManifestListEntry;
 import dev.trifold.iceberg.manifest.MetricsEncoder;
 import dev.trifold.iceberg.manifest.SnapshotManifests;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
+import dev.trifold.iceberg.schema.FieldIds;
 import dev.trifold.iceberg.schema.IcebergReaderLimits;
+import dev.trifold.iceberg.schema.ServedReaders;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.DeletionVector;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Hazard;
+import dev.trifold.model.Position;
 import dev.trifold.model.Update;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.Write;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +52,7 @@ public final class IcebergWrite implements Write {
 
   /** Adds a snapshot to the table's metadata. */
   public interface Committer {
-    TargetCommit add(Finished snapshot, boolean holdsBack);
+    TargetCommit add(Finished snapshot, Position position, boolean holdsBack);
   }
 
   private record Vector(DataFile file, DeletionVector vector) {}
@@ -66,7 +71,11 @@ public final class IcebergWrite implements Write {
   private final DeleteFileWriter deleteFiles;
   private final SnapshotSummary summary = new SnapshotSummary();
   private final Map<String, String> defaults = new HashMap<>();
-  private final Set<String> warnings;
+  private final ServedReaders readers;
+
+  /** The marks for which the readers are known to get right rows. */
+  private final Set<String> admitted = new HashSet<>();
+
   private Optional<Finished> finished = Optional.empty();
   private Optional<HeldSnapshots.ListFile> unsentList = Optional.empty();
   private boolean mayBeCommitted;
@@ -86,7 +95,7 @@ public final class IcebergWrite implements Write {
     this.guard = guard;
     this.committer = committer;
     this.staged = new StagedFiles(folder);
-    this.warnings = new LinkedHashSet<>(plan.warnings());
+    this.readers = new ServedReaders(update.state(), plan.readers());
     this.metrics =
         new MetricsEncoder(plan.schemaAndSpec().leafIds(), plan.schemaAndSpec().partitionIds());
     this.parentFiles =
@@ -108,14 +117,14 @@ public final class IcebergWrite implements Write {
   public void accept(List<FileChange> batch) {
     guard.run(() -> parentFiles.prepare(batch));
     List<Vector> vectors = new ArrayList<>();
-    for (FileChange change :
-        copies.isPresent() ? copies.get().resolve(batch, this::check) : batch) {
+    for (FileChange change : copies.isPresent() ? copies.get().resolve(batch) : batch) {
       if (change instanceof FileChange.Added added) {
         DataFile file = added.file();
+        String marks = admit(file);
         ContentFile described = metrics.describe(file);
-        ParentFiles.Needs needs = parentFiles.upsert(described, file);
+        ParentFiles.Needs needs = parentFiles.upsert(described, marks, file);
         if (needs == ParentFiles.Needs.ENTRY) {
-          add(described);
+          add(described, marks);
         }
         if (needs != ParentFiles.Needs.NOTHING && file.deletionVector().isPresent()) {
           vectors.add(new Vector(file, file.deletionVector().get()));
@@ -127,54 +136,69 @@ public final class IcebergWrite implements Write {
     folder
         .overlap()
         .map(vectors, each -> deleteFiles.write(each.file(), each.vector()))
-        .forEach(this::add);
+        .forEach(deletes -> add(deletes, ""));
   }
 
-  @Override
-  public void check(Hazard hazard) {
-    IcebergReaderLimits.check(hazard, plan.schemaAndSpec().ids());
-    IcebergReaderLimits.warning(hazard).ifPresent(warnings::add);
-    if (hazard.kind() == Hazard.Kind.NEWER_ENCODING
-        || hazard.kind() == Hazard.Kind.SHREDDED_VARIANT) {
-      // Spark's vectorized reader throws on such files.
-      defaults.put("read.parquet.vectorization.enabled", "false");
+  /** Gives the file's marks, or refuses it. */
+  private String admit(DataFile file) {
+    FieldIds ids = plan.schemaAndSpec().ids();
+    IcebergReaderLimits.check(file, ids);
+    for (Hazard hazard : file.hazards()) {
+      if (hazard.kind() == Hazard.Kind.UNKNOWN_COLUMN) {
+        ids.admitHidden(hazard.fieldIds().keySet());
+      } else if (hazard.kind() == Hazard.Kind.NEWER_ENCODING
+          || hazard.kind() == Hazard.Kind.SHREDDED_VARIANT) {
+        // Spark's vectorized reader throws on such files.
+        defaults.put("read.parquet.vectorization.enabled", "false");
+      }
     }
+    return admit(
+        FileMarks.of(
+            file.hazards(),
+            copies.isPresent() && folder.copyAt(file.location().toString()).isPresent()));
   }
 
-  @Override
-  public void upload() {
+  private String admit(String marks) {
+    if (admitted.add(marks)) {
+      readers.requireRightRows(FileMarks.hazardsIn(marks));
+    }
+    return marks;
+  }
+
+  private void finish() {
     if (finished.isEmpty()) {
       SnapshotManifests next =
           guard.run(() -> manifests.finish(parentFiles.withoutDropped(manifests, summary)));
       Location list = folder.metadata().resolve(plan.attempt().name(ManifestList.SUFFIX));
       unsentList =
           Optional.of(new HeldSnapshots.ListFile(list, ManifestList.encode(next, plan.header())));
-      if (earlier.newest().isEmpty()) {
-        // Most commits come alone, and their list uploads while their footers are checked.
-        sendList();
-      }
-      finished = Optional.of(new Finished(snapshot(list), next, defaults));
+      String marks =
+          FileMarks.union(
+              next.all().stream()
+                  .filter(manifest -> manifest.liveFiles() > 0)
+                  .map(ManifestListEntry::marks));
+      finished = Optional.of(new Finished(snapshot(list, admit(marks)), next, defaults));
     }
   }
 
   /** Copies take long enough that each commit should show as soon as it can. */
   @Override
-  public Optional<Committed> holdBack() {
-    upload();
+  public Optional<Committed> holdBack(Position position) {
+    finish();
     if (copies.isPresent() || !earlier.adopt(staged)) {
       return Optional.empty();
     }
     unsentList.ifPresent(list -> earlier.keepList(plan.attempt().snapshotId(), list));
-    return Optional.of(handOver(true));
+    return Optional.of(handOver(position, true));
   }
 
   @Override
-  public Committed commit() {
-    upload();
-    sendList();
+  public Committed commit(Position position) {
+    finish();
+    unsentList.ifPresent(list -> staged.start(list.location, list.content));
     earlier.sendLists();
     staged.await();
-    return handOver(false);
+    return handOver(position, false);
   }
 
   @Override
@@ -184,26 +208,21 @@ public final class IcebergWrite implements Write {
     }
   }
 
-  private void sendList() {
-    unsentList.ifPresent(list -> staged.start(list.location, list.content));
-    unsentList = Optional.empty();
-  }
-
-  private Committed handOver(boolean holdsBack) {
+  private Committed handOver(Position position, boolean holdsBack) {
     mayBeCommitted = true;
     return new Committed(
-        committer.add(finished.orElseThrow(), holdsBack),
+        committer.add(finished.orElseThrow(), position, holdsBack),
         summary.filesAdded(),
         summary.filesRemoved(),
-        List.copyOf(warnings));
+        List.copyOf(plan.warnings()));
   }
 
-  private void add(ContentFile file) {
+  private void add(ContentFile file, String marks) {
     summary.added(file);
-    manifests.add(file);
+    manifests.add(file, marks);
   }
 
-  private ObjectNode snapshot(Location list) {
+  private ObjectNode snapshot(Location list, String marks) {
     Optional<SnapshotRecord> parent = plan.parentSnapshot();
     ObjectNode snapshot =
         IcebergJson.object()
@@ -211,12 +230,17 @@ public final class IcebergWrite implements Write {
             .put("snapshot-id", plan.attempt().snapshotId());
     parent.ifPresent(earlier -> snapshot.put("parent-snapshot-id", earlier.id()));
     snapshot.put("timestamp-ms", plan.timeMillis());
-    boolean repeats = parent.isPresent() && plan.repeatsTheBase();
+    boolean repeats = plan.repeatsTheBase();
     ObjectNode totals =
         summary.toJson(
             repeats ? summary.changesRowCount() : update.changesRows(),
             parent.map(SnapshotRecord::summary).orElseGet(IcebergJson::object));
     totals.put(SnapshotRecord.DELTA_VERSION, Long.toString(update.state().version()));
+    totals.put(SnapshotRecord.MARKS, marks);
+    update
+        .skippedSince()
+        .ifPresent(
+            time -> totals.put(SnapshotRecord.GAP_SINCE, Long.toString(time.toEpochMilli())));
     if (!update.operation().isEmpty()) {
       totals.put("trifold.delta-operation", update.operation());
     }

@@ -14,6 +14,7 @@ import dev.trifold.model.Fingerprint;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,8 +41,11 @@ final class ManifestWriter {
   private final SnapshotHeader header;
   private final StagedFiles staged;
 
-  /** The new entries that are not written yet, by whether they are of delete files. */
-  private final Map<Boolean, EntryBuffer> runs = new TreeMap<>();
+  /** The files that may share a manifest. */
+  private record Group(boolean ofDeletes, String marks) {}
+
+  /** The new entries that are not written yet. */
+  private final Map<Group, EntryBuffer> runs = new LinkedHashMap<>();
 
   private final List<ManifestListEntry> written = new ArrayList<>();
   private final Map<Long, int[]> newFamilies = new HashMap<>();
@@ -55,13 +59,12 @@ final class ManifestWriter {
     this.staged = staged;
   }
 
-  void add(ContentFile file) {
-    boolean ofDeletes = file.deletes() != null;
-    EntryBuffer run = runs.get(ofDeletes);
-    if (run == null) {
-      run = newBuffer(ManifestLayout.of(header, ofDeletes));
-      runs.put(ofDeletes, run);
-    }
+  /** Takes the file's {@link FileMarks}. */
+  void add(ContentFile file, String marks) {
+    EntryBuffer run =
+        runs.computeIfAbsent(
+            new Group(file.deletes() != null, marks),
+            group -> newBuffer(ManifestLayout.of(header, group.ofDeletes())));
     run.add(
         new ManifestEntry(
             ManifestEntry.ADDED,
@@ -69,8 +72,12 @@ final class ManifestWriter {
             header.sequenceNumber(),
             ManifestEntry.NO_ROW_ID,
             file));
-    if (run.heapBytes() >= folder.thresholds().sortRunBytes()) {
-      flush(run);
+    long held = 0;
+    for (EntryBuffer each : runs.values()) {
+      held += each.heapBytes();
+    }
+    if (held >= folder.thresholds().sortRunBytes()) {
+      runs.forEach(this::flush);
     }
   }
 
@@ -91,7 +98,11 @@ final class ManifestWriter {
     EntryBuffer buffer = newBuffer(old.layout());
     entries.forEach(buffer::add);
     upload(
-        Manifest.encode(nextFile(old.listEntry().family()), old.layout(), buffer.sorted(), header));
+        Manifest.encode(
+            nextFile(old.listEntry().marks(), old.listEntry().family()),
+            old.layout(),
+            buffer.sorted(),
+            header));
   }
 
   /**
@@ -100,9 +111,11 @@ final class ManifestWriter {
    */
   SnapshotManifests finish(List<ManifestListEntry> untouched) {
     List<ManifestListEntry> remaining = new ArrayList<>(untouched);
-    merge(remaining, false);
-    merge(remaining, true);
-    runs.values().forEach(this::flush);
+    untouched.stream()
+        .map(ManifestWriter::groupOf)
+        .distinct()
+        .forEach(group -> merge(remaining, group));
+    runs.forEach(this::flush);
     runs.clear();
     List<ManifestListEntry> all = new ArrayList<>();
     for (ManifestListEntry manifest : written) {
@@ -131,12 +144,12 @@ final class ManifestWriter {
     return rowIdsAssigned;
   }
 
-  private void merge(List<ManifestListEntry> remaining, boolean ofDeletes) {
+  private void merge(List<ManifestListEntry> remaining, Group group) {
     Map<Integer, List<ManifestListEntry>> tiers = new TreeMap<>();
     for (ManifestListEntry manifest : remaining) {
-      if (manifest.holdsDeletes() == ofDeletes
-          && manifest.liveFiles() < folder.thresholds().entriesPerManifest() / 2
-          && manifest.length() < MAX_BYTES / 8) {
+      if (manifest.liveFiles() < folder.thresholds().entriesPerManifest() / 2
+          && manifest.length() < MAX_BYTES / 8
+          && groupOf(manifest).equals(group)) {
         tiers
             .computeIfAbsent(
                 (31 - Integer.numberOfLeadingZeros(manifest.liveFiles())) / 3,
@@ -148,7 +161,7 @@ final class ManifestWriter {
       if (tier.size() >= MERGE_WIDTH) {
         List<ManifestListEntry> merged =
             tier.subList(0, Math.min(tier.size(), MERGE_WIDTH * MERGE_WIDTH));
-        EntryBuffer entries = newBuffer(ManifestLayout.of(header, ofDeletes));
+        EntryBuffer entries = newBuffer(ManifestLayout.of(header, group.ofDeletes()));
         folder
             .overlap()
             .map(merged, manifest -> Manifest.read(folder, manifest))
@@ -156,9 +169,13 @@ final class ManifestWriter {
         Set<String> paths =
             merged.stream().map(ManifestListEntry::path).collect(Collectors.toSet());
         remaining.removeIf(manifest -> paths.contains(manifest.path()));
-        flush(entries);
+        flush(group, entries);
       }
     }
+  }
+
+  private static Group groupOf(ManifestListEntry manifest) {
+    return new Group(manifest.holdsDeletes(), manifest.marks());
   }
 
   private EntryBuffer newBuffer(ManifestLayout layout) {
@@ -166,7 +183,7 @@ final class ManifestWriter {
   }
 
   /** Empties a buffer into manifests of about equal size, each a new family. */
-  private void flush(EntryBuffer buffer) {
+  private void flush(Group group, EntryBuffer buffer) {
     List<EntryBuffer.Encoded> entries = buffer.sorted();
     int parts =
         (int)
@@ -183,7 +200,7 @@ final class ManifestWriter {
           entries.subList(
               (int) (part * entries.size() / parts), (int) ((part + 1) * entries.size() / parts));
       long family = Fingerprint.of(plan.attempt().name("m" + count)).low();
-      Location file = nextFile(family);
+      Location file = nextFile(group.marks(), family);
       newFamilies.put(family, PathIndex.hashesOf(share));
       encodings.add(() -> Manifest.encode(file, buffer.layout(), share, header));
     }
@@ -191,8 +208,8 @@ final class ManifestWriter {
     buffer.clear();
   }
 
-  private Location nextFile(long family) {
-    return folder.metadata().resolve(plan.attempt().name("m" + count++, family, "avro"));
+  private Location nextFile(String marks, long family) {
+    return folder.metadata().resolve(plan.attempt().name("m" + count++ + marks, family, "avro"));
   }
 
   private void upload(Manifest.Encoded manifest) {

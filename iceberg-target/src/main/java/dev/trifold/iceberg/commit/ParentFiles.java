@@ -103,7 +103,9 @@ final class ParentFiles {
     read(wanted)
         .forEachRemaining(
             manifest -> {
-              manifest.entries().forEach(entry -> learn(entry.file()));
+              manifest
+                  .entries()
+                  .forEach(entry -> learn(entry.file(), manifest.listEntry().marks()));
               if (cached.size() < folder.thresholds().cachedManifests()) {
                 cached.put(manifest.listEntry().path(), manifest);
               }
@@ -120,7 +122,7 @@ final class ParentFiles {
   }
 
   /** Notes that a file is live as described, whether or not it was. */
-  Needs upsert(ContentFile file, DataFile described) {
+  Needs upsert(ContentFile file, String marks, DataFile described) {
     if (consulted.isEmpty()) {
       return Needs.ENTRY;
     }
@@ -128,7 +130,7 @@ final class ParentFiles {
     boolean hadVector = facts.contains(fact(path, Fact.ANY_VECTOR, 0));
     boolean sameVector = holdsVector(path, described.deletionVector().map(DeletionVector::id));
     boolean keepEntry =
-        facts.contains(fact(path, Fact.FILE, file.identity()))
+        facts.contains(fact(path, Fact.FILE, identityOf(file, marks)))
             && metricsHold(path, file, described, hadVector, sameVector);
     boolean marksDrop = mode == Mode.INCREMENTAL;
     if (keepEntry != marksDrop) {
@@ -225,19 +227,23 @@ final class ParentFiles {
         : facts.contains(fact(path, Fact.METRICS, MetricsEncoder.digestOfAll(file)));
   }
 
-  private void learn(ContentFile file) {
+  private void learn(ContentFile file, String marks) {
     Fingerprint path = folder.sourceOf(file.dataPath());
     if (file.deletes() != null) {
       facts.add(fact(path, Fact.ANY_VECTOR, 0));
       facts.add(fact(path, Fact.VECTOR, CommitAttempt.markOf(file.path())));
     } else {
       observer.accept(file);
-      facts.add(fact(path, Fact.FILE, file.identity()));
+      facts.add(fact(path, Fact.FILE, identityOf(file, marks)));
       facts.add(fact(path, Fact.METRICS, MetricsEncoder.digestOfAll(file)));
       if (hasDeletes) {
         facts.add(fact(path, Fact.FILTERS, MetricsEncoder.digestOfFilters(file)));
       }
     }
+  }
+
+  private static long identityOf(ContentFile file, String marks) {
+    return file.identity() + Fingerprint.of(marks).low();
   }
 
   private boolean isDropped(ContentFile file) {

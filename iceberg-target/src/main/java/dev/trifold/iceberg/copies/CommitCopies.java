@@ -4,18 +4,19 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.CopyName;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.manifest.ContentFile;
+import dev.trifold.iceberg.manifest.FileMarks;
 import dev.trifold.iceberg.metadata.BaseVersion;
 import dev.trifold.iceberg.schema.FieldIds;
 import dev.trifold.iceberg.schema.IcebergReaderLimits;
+import dev.trifold.iceberg.schema.ServedReaders;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Hazard;
-import dev.trifold.model.LeftOutColumns;
 import dev.trifold.model.TableState;
-import dev.trifold.model.Type;
 import dev.trifold.model.Update;
+import dev.trifold.readers.Reader;
 import dev.trifold.spi.Copier;
 import dev.trifold.spi.PlannedCopy;
 import dev.trifold.spi.Rewrite;
@@ -23,20 +24,23 @@ import dev.trifold.spi.Target;
 import dev.trifold.storage.Location;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
 
 /**
  * Decides for each file of one commit whether it is shared or copied, and finds or makes the copy.
  */
 public final class CommitCopies {
-  /**
-   * A file as the manifest gets it.
-   *
-   * @param hazards those that it still has
-   */
-  private record Outcome(DataFile file, List<Hazard> hazards, List<List<String>> leftOut) {}
+
+  /** What a copy takes over from its source. */
+  private static final Set<Hazard.Kind> IN_THE_VALUES =
+      Set.of(
+          Hazard.Kind.SHREDDED_VARIANT,
+          Hazard.Kind.NEWER_ENCODING,
+          Hazard.Kind.NULL_ARRAY_OF_STRUCTS,
+          Hazard.Kind.DISTANT_INT96);
 
   private final IcebergFolder folder;
   private final Copier copier;
@@ -44,12 +48,13 @@ public final class CommitCopies {
   private final FieldIds ids;
   private final CopyLayout layout;
   private final long generation;
-  private final boolean trustsHeldCopies;
+  private final Target.Mode mode;
   private final HeldCopies held;
-  private final LeftOutColumns leftOut;
+  private final Set<Hazard.Kind> curedForReaders;
 
   /**
-   * Throws {@code NEEDS_SNAPSHOT} for a schema change after which each file must be judged again.
+   * Throws {@code NEEDS_SNAPSHOT} for a schema change after which a reader needs other files
+   * copied.
    *
    * @param mode as the engine asked for it
    */
@@ -59,6 +64,7 @@ public final class CommitCopies {
       Update update,
       Target.Mode mode,
       Rewrite rewrite,
+      Set<Reader> readers,
       FieldIds ids,
       Copier copier,
       Instant now) {
@@ -67,19 +73,17 @@ public final class CommitCopies {
     this.copier = copier;
     this.rewrite = rewrite;
     this.ids = ids;
-    this.layout = IcebergLayout.of(state.schema(), ids, rewrite);
+    this.layout = IcebergLayout.of(state.schema(), ids, rewrite, readers);
     this.generation = base.copies().generation();
-    this.trustsHeldCopies = mode != Target.Mode.REBUILD;
+    this.mode = mode;
+    this.curedForReaders = new ServedReaders(state, readers).curedByCopy();
     this.held = new HeldCopies(folder);
     boolean incremental = mode == Target.Mode.INCREMENTAL;
-    this.leftOut = new LeftOutColumns(incremental ? base.copies().leftOut() : "");
-    if (incremental) {
-      Type.Struct before = copier.stateAt(base.metadata().orElseThrow().position()).schema();
-      if (!before.equals(state.schema())
-          && !leftOut.follow(
-              IcebergLayout.withoutIds(before), IcebergLayout.withoutIds(state.schema()))) {
-        throw TrifoldException.needsSnapshot("Other files may need a copy now.");
-      }
+    if (incremental
+        && !Collections.disjoint(
+            FileMarks.hazardsOf(base.metadata().orElseThrow().currentSnapshot()),
+            curedForReaders)) {
+      throw TrifoldException.needsSnapshot("Other files may need a copy now.");
     }
     if (generation > 0 && (!incremental || update.operation().equals("RESTORE"))) {
       base.metadata()
@@ -93,7 +97,7 @@ public final class CommitCopies {
   }
 
   /** Gives the batch with each added file as its footer shows it, or replaced by its copy. */
-  public List<FileChange> resolve(List<FileChange> batch, Consumer<Hazard> check) {
+  public List<FileChange> resolve(List<FileChange> batch) {
     List<FileChange> resolved = new ArrayList<>();
     List<DataFile> added = new ArrayList<>();
     for (FileChange change : batch) {
@@ -103,28 +107,26 @@ public final class CommitCopies {
         resolved.add(change);
       }
     }
-    for (Outcome outcome : copier.map(added, this::resolve)) {
-      outcome.hazards().forEach(check);
-      outcome.leftOut().forEach(leftOut::add);
-      resolved.add(new FileChange.Added(outcome.file()));
-    }
+    copier.map(added, this::resolve).forEach(file -> resolved.add(new FileChange.Added(file)));
     return resolved;
   }
 
-  /** Complete once all batches are resolved. */
-  public String leftOut() {
-    return leftOut.text();
+  private DataFile resolve(DataFile logged) {
+    PlannedCopy plan = copier.plan(logged, layout);
+    boolean copied =
+        (rewrite == Rewrite.ALL && plan.changesAnything())
+            || plan.inspection().hazards().stream()
+                .anyMatch(
+                    hazard ->
+                        curedForReaders.contains(hazard.kind())
+                            || IcebergReaderLimits.forbidsSharing(hazard, ids));
+    return copied ? copyOf(plan) : plan.inspection().corrected();
   }
 
-  private Outcome resolve(DataFile logged) {
-    PlannedCopy plan = copier.plan(logged, layout);
-    List<Hazard> hazards = plan.inspection().hazards();
-    List<Hazard> lasting =
-        hazards.stream().filter(hazard -> !IcebergReaderLimits.needsCopy(hazard, ids)).toList();
-    boolean copied =
-        lasting.size() < hazards.size() || (rewrite == Rewrite.ALL && plan.changesAnything());
-    return new Outcome(
-        copied ? copyOf(plan) : plan.inspection().corrected(), lasting, plan.leftOut());
+  private boolean outlastsACopy(Hazard hazard) {
+    return IN_THE_VALUES.contains(hazard.kind())
+        && !(hazard.kind() == Hazard.Kind.DISTANT_INT96
+            && layout.options().contains(CopyLayout.Option.WITHOUT_INT96));
   }
 
   private DataFile copyOf(PlannedCopy plan) {
@@ -134,7 +136,7 @@ public final class CommitCopies {
         held.find(source, plan.digest())
             .filter(
                 copy ->
-                    trustsHeldCopies
+                    mode.trustsTarget()
                         || isSound(plan, placeOf(source, plan, copy.generation()), copy.bytes()));
     Location place =
         placeOf(source, plan, found.map(HeldCopies.Held::generation).orElse(generation));
@@ -146,12 +148,12 @@ public final class CommitCopies {
         file.partition(),
         file.stats(),
         file.deletionVector(),
-        file.origin());
+        file.hazards().stream().filter(this::outlastsACopy).toList());
   }
 
   private boolean isSound(PlannedCopy plan, Location copy, long bytes) {
     return folder.storage().stat(copy).filter(stored -> stored.bytes() == bytes).isPresent()
-        && plan.isFoundAt(copy);
+        && (mode != Target.Mode.REBUILD || plan.isFoundAt(copy));
   }
 
   private Location placeOf(Fingerprint source, PlannedCopy plan, long ofGeneration) {

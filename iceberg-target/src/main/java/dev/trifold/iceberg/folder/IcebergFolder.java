@@ -10,6 +10,7 @@ import dev.trifold.storage.Storage;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The target's folder, with a storage that can change nothing else.
@@ -23,6 +24,8 @@ public record IcebergFolder(
     ParallelCalls overlap,
     Thresholds thresholds,
     Map<Location, byte[]> unsent) {
+  public static final String HINT = "version-hint.text";
+
   public IcebergFolder(
       Location root,
       Optional<FolderClaim> claim,
@@ -70,7 +73,7 @@ public record IcebergFolder(
   }
 
   public Location hint() {
-    return metadata().resolve("version-hint.text");
+    return metadata().resolve(HINT);
   }
 
   /**
@@ -82,12 +85,15 @@ public record IcebergFolder(
       byte[] content = unsent.get(file);
       return parser.apply(content != null ? content : storage.read(file));
     } catch (TrifoldException e) {
-      throw e.kind() == TrifoldException.Kind.NOT_FOUND
-          ? TrifoldException.damagedTarget("The Iceberg file " + file.display() + " is missing.", e)
-          : e;
+      throw e.kind() == TrifoldException.Kind.NOT_FOUND ? missing(file, e) : e;
     } catch (RuntimeException e) {
       throw TrifoldException.damagedTarget(
           "The Iceberg file " + file.display() + " is damaged.", e);
     }
+  }
+
+  public static TrifoldException missing(Location file, @Nullable Throwable cause) {
+    return TrifoldException.damagedTarget(
+        "The Iceberg file " + file.display() + " is missing.", cause);
   }
 }

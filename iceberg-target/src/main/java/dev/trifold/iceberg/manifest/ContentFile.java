@@ -39,7 +39,7 @@ public record ContentFile(
    */
   public long identity() {
     return (bytes * 1_000_003 + rows) * 0x100000001B3L
-        + partition.hashCode()
+        + Fingerprint.ofValues(partition).low()
         + Fingerprint.of(path).high();
   }
 }

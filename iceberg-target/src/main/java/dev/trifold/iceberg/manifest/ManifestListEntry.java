@@ -28,6 +28,16 @@ public record ManifestListEntry(
     return added.files() + existing.files();
   }
 
+  /** See {@link FileMarks}. The path ends in {@code -m<number><marks>-<family>.avro}. */
+  public String marks() {
+    int end = path.lastIndexOf('-');
+    int start = end;
+    while (Character.isLetter(path.charAt(start - 1))) {
+      start--;
+    }
+    return path.substring(start, end);
+  }
+
   public ManifestListEntry withFirstRowId(long id) {
     return new ManifestListEntry(
         path,

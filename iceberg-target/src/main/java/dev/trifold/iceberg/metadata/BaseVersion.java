@@ -1,6 +1,7 @@
 package dev.trifold.iceberg.metadata;
 
 import dev.trifold.error.TrifoldException;
+import dev.trifold.readers.Reader;
 import dev.trifold.spi.Rewrite;
 import java.util.Optional;
 
@@ -20,7 +21,7 @@ public record BaseVersion(
   public CopyProperties copies() {
     return metadata
         .map(MetadataJson::copies)
-        .orElseGet(() -> new CopyProperties(Rewrite.NEVER, version, ""));
+        .orElseGet(() -> new CopyProperties(Rewrite.NEVER, version, Reader.DEFAULT));
   }
 
   /** This version, as if it had the snapshots that the next one will add. */

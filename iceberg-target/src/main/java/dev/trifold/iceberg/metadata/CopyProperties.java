@@ -2,20 +2,23 @@ package dev.trifold.iceberg.metadata;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trifold.readers.Reader;
 import dev.trifold.spi.Rewrite;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a table remembers about its copies.
+ * What a table remembers about its copies, and whom they serve.
  *
  * @param generation see {@code CopyName}; 0 until a commit is made with copies allowed
- * @param leftOut see {@link dev.trifold.model.LeftOutColumns}
+ * @param readers who must get right rows
  */
-public record CopyProperties(Rewrite rewrite, long generation, String leftOut) {
+public record CopyProperties(Rewrite rewrite, long generation, Set<Reader> readers) {
   static final String REWRITE = "trifold.rewrite";
   static final String GENERATION = "trifold.copy-generation";
-  static final String LEFT_OUT = "trifold.left-out-columns";
+  static final String READERS = "trifold.readers";
 
   static CopyProperties in(JsonNode properties) {
     String label = properties.path(REWRITE).asText();
@@ -25,23 +28,27 @@ public record CopyProperties(Rewrite rewrite, long generation, String leftOut) {
             .findFirst()
             .orElse(Rewrite.NEVER),
         properties.path(GENERATION).asLong(),
-        properties.path(LEFT_OUT).asText(""));
+        properties.has(READERS)
+            ? Stream.of(properties.get(READERS).asText().split(","))
+                .flatMap(each -> Reader.labelled(each).stream())
+                .collect(Collectors.toUnmodifiableSet())
+            : Reader.DEFAULT);
   }
 
   /** Those of the commit after this one. */
-  public CopyProperties next(Rewrite chosen, String nowLeftOut) {
+  public CopyProperties next(Rewrite chosen, Set<Reader> named) {
     boolean involvesCopies = rewrite != Rewrite.NEVER || chosen != Rewrite.NEVER;
-    return new CopyProperties(chosen, generation + (involvesCopies ? 1 : 0), nowLeftOut);
+    return new CopyProperties(chosen, generation + (involvesCopies ? 1 : 0), named);
   }
 
-  /** A table that never allowed copies gets none of these. */
+  /** A table with the defaults, which never allowed copies, gets none of these. */
   public void putInto(ObjectNode properties) {
-    properties.remove(List.of(REWRITE, GENERATION, LEFT_OUT));
+    properties.remove(List.of(REWRITE, GENERATION, READERS));
     if (generation > 0) {
       properties.put(REWRITE, rewrite.label()).put(GENERATION, Long.toString(generation));
     }
-    if (!leftOut.isEmpty()) {
-      properties.put(LEFT_OUT, leftOut);
+    if (!readers.equals(Reader.DEFAULT)) {
+      properties.put(READERS, Reader.labelsOf(readers));
     }
   }
 }

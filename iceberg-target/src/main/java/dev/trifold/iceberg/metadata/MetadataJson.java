@@ -16,10 +16,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One {@code metadata.json}. Never changed once made. Fields and properties that others added, such
@@ -43,15 +45,16 @@ public record MetadataJson(
    */
   private static final String FORMAT = "trifold.format";
 
-  private static final int FORMAT_WITHOUT_COPIES = 2;
+  private static final int NEWEST_FORMAT = 4;
 
-  /** A release that knows no copies would miss their removal, so it must refuse the table. */
-  private static final int FORMAT_WITH_COPIES = 3;
+  /** No snapshot has this id, so readers throw when time travel leads to it. */
+  private static final long GAP = 0;
 
   private static final String TABLE_ID = "trifold.delta-table-id";
   private static final String TIME = "trifold.delta-time-ms";
   private static final String BOOKMARK = "trifold.bookmark";
-  private static final String DOUBTS_LOG = "trifold.doubts-log";
+  private static final String FOOTERS_READ = "trifold.footers-read";
+  private static final String LEFT_OUT = "trifold.left-out-columns";
   private static final String SEAL = "trifold.seal";
 
   public static MetadataJson parse(byte[] json) {
@@ -61,7 +64,7 @@ public record MetadataJson(
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    if (fields.path("properties").path(FORMAT).asInt() > FORMAT_WITH_COPIES) {
+    if (fields.path("properties").path(FORMAT).asInt() > NEWEST_FORMAT) {
       throw TrifoldException.failed(
           ErrorCode.NEWER_FORMAT,
           "The Iceberg table was written by a newer Trifold.",
@@ -75,10 +78,10 @@ public record MetadataJson(
     List<SnapshotRecord> mainLine = new ArrayList<>();
     for (JsonNode entry : fields.path("snapshot-log")) {
       SnapshotRecord snapshot = snapshots.get(entry.path("snapshot-id").asLong());
-      if (snapshot == null) {
-        mainLine.clear();
-      } else {
+      if (snapshot != null) {
         mainLine.add(snapshot);
+      } else if (entry.path("snapshot-id").asLong() != GAP) {
+        mainLine.clear();
       }
     }
     fields.remove(List.of("snapshots", "snapshot-log"));
@@ -89,18 +92,16 @@ public record MetadataJson(
   public static void stamp(ObjectNode fields, Position position) {
     ObjectNode properties = (ObjectNode) fields.get("properties");
     properties
-        .put(
-            FORMAT,
-            Integer.toString(
-                properties.has(CopyProperties.GENERATION)
-                    ? FORMAT_WITH_COPIES
-                    : FORMAT_WITHOUT_COPIES))
+        .put(FORMAT, Integer.toString(NEWEST_FORMAT))
         .put(TABLE_ID, position.tableId())
         .put(SnapshotRecord.DELTA_VERSION, Long.toString(position.version()))
         .put(TIME, Long.toString(position.time().toEpochMilli()))
-        .put(BOOKMARK, position.bookmark());
-    if (position.doubtsLog()) {
-      properties.put(DOUBTS_LOG, "true");
+        .put(BOOKMARK, position.bookmark())
+        .put(FOOTERS_READ, Boolean.toString(position.footersRead()))
+        // Formats 2 and 3 had the second.
+        .remove(List.of(LEFT_OUT, "trifold.doubts-log"));
+    if (!position.leftOut().isEmpty()) {
+      properties.put(LEFT_OUT, position.leftOut());
     }
     properties.put(SEAL, sealOf(fields));
   }
@@ -116,14 +117,22 @@ public record MetadataJson(
     }
     json.append("],\"snapshot-log\":[");
     for (int i = 0; i < mainLine.size(); i++) {
-      json.append(i == 0 ? "" : ",")
-          .append("{\"timestamp-ms\":")
-          .append(mainLine.get(i).timeMillis())
-          .append(",\"snapshot-id\":")
-          .append(mainLine.get(i).id())
-          .append('}');
+      SnapshotRecord snapshot = mainLine.get(i);
+      if (i > 0 && snapshot.deltaVersion() > mainLine.get(i - 1).deltaVersion() + 1) {
+        long since = Math.max(mainLine.get(i - 1).timeMillis() + 1, snapshot.gapMillis());
+        appendToLog(json.append(','), Math.min(since, snapshot.timeMillis()), GAP);
+      }
+      appendToLog(json.append(i == 0 ? "" : ","), snapshot.timeMillis(), snapshot.id());
     }
     return json.append("]}").toString().getBytes(UTF_8);
+  }
+
+  private static void appendToLog(StringBuilder json, long millis, long snapshotId) {
+    json.append("{\"timestamp-ms\":")
+        .append(millis)
+        .append(",\"snapshot-id\":")
+        .append(snapshotId)
+        .append('}');
   }
 
   /**
@@ -175,7 +184,8 @@ public record MetadataJson(
         Long.parseLong(property(SnapshotRecord.DELTA_VERSION)),
         Instant.ofEpochMilli(Long.parseLong(property(TIME))),
         property(BOOKMARK),
-        property(DOUBTS_LOG).equals("true"));
+        property(FOOTERS_READ).equals("true"),
+        property(LEFT_OUT));
   }
 
   /**
@@ -183,7 +193,7 @@ public record MetadataJson(
    * entries may be carried on.
    */
   public boolean needsMending() {
-    return fields.path("properties").path(FORMAT).asInt() < FORMAT_WITHOUT_COPIES;
+    return fields.path("properties").path(FORMAT).asInt() < 2;
   }
 
   public CopyProperties copies() {
@@ -229,6 +239,19 @@ public record MetadataJson(
         .toList();
   }
 
+  /** The snapshots of ours that the users' tags name. */
+  public List<SnapshotRecord> taggedSnapshots() {
+    Set<Long> ids = new HashSet<>();
+    for (JsonNode ref : fields.path("refs")) {
+      if (ref.path("type").asText().equals("tag") && !VersionTags.isOne(ref)) {
+        ids.add(ref.path("snapshot-id").asLong());
+      }
+    }
+    return snapshots.stream()
+        .filter(snapshot -> snapshot.deltaVersion() >= 0 && ids.contains(snapshot.id()))
+        .toList();
+  }
+
   private static String sealOf(JsonNode fields) {
     var sealed = new StringBuilder(fields.path("properties").path(NAME_MAPPING).asText());
     for (String name :
@@ -239,7 +262,12 @@ public record MetadataJson(
       sealed.append('|').append(fields.path("properties").path(name).asText());
     }
     for (String name :
-        List.of(CopyProperties.REWRITE, CopyProperties.GENERATION, CopyProperties.LEFT_OUT)) {
+        List.of(
+            CopyProperties.REWRITE,
+            CopyProperties.GENERATION,
+            LEFT_OUT,
+            CopyProperties.READERS,
+            FOOTERS_READ)) {
       if (fields.path("properties").has(name)) {
         sealed.append('|').append(fields.path("properties").path(name).asText());
       }

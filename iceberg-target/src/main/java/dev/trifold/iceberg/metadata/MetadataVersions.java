@@ -6,12 +6,16 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.iceberg.folder.CommitAttempt;
+import dev.trifold.iceberg.folder.CopyName;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.spi.FolderClaim;
+import dev.trifold.spi.OldestFile;
+import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -73,15 +77,7 @@ public final class MetadataVersions {
     fresh = Optional.of(listing);
     hintBefore = listing.hint();
     if (listing.versions().isEmpty()) {
-      // A catalog names its metadata files otherwise.
-      if (storage.list(folder.metadata(), "").stream()
-          .anyMatch(
-              file ->
-                  file.name().contains(".metadata.json")
-                      && !file.name().startsWith(".")
-                      && versionOf(file.name()) == 0)) {
-        throw notOurs();
-      }
+      requireNoOtherTable(storage.list(folder.metadata(), ""), false);
       return BaseVersion.NONE;
     }
     StoredFile file = listing.versions().lastEntry().getValue();
@@ -105,6 +101,30 @@ public final class MetadataVersions {
         throw notOurs();
       }
       return new BaseVersion(listing.newest(), file.tag(), Optional.empty(), Optional.of(e));
+    }
+  }
+
+  /**
+   * Throws if the folder holds another table's metadata, as Databricks keeps it there. A catalog
+   * names its files otherwise than we do.
+   *
+   * @param hasOurs if so, an engine that wrote to our table through a catalog has left such files
+   *     too
+   */
+  public void requireNoOtherTable(List<StoredFile> inMetadata, boolean hasOurs) {
+    Optional<StoredFile> other =
+        inMetadata.stream()
+            .filter(
+                file ->
+                    file.name().contains(".metadata.json")
+                        && !file.name().startsWith(".")
+                        && versionOf(file.name()) == 0)
+            .max(Comparator.comparing(StoredFile::modified));
+    if (other.isPresent()
+        && !(hasOurs
+            && new String(storage.read(other.get().location()), UTF_8)
+                .contains("\"trifold.format\""))) {
+      throw notOurs();
     }
   }
 
@@ -163,8 +183,7 @@ public final class MetadataVersions {
     long version =
         listing.hint().map(this::readHint).filter(number -> number > 0).orElse(listing.newest());
     if (!listing.versions().containsKey(version)) {
-      throw TrifoldException.damagedTarget(
-          "The Iceberg file " + folder.metadataFile(version).display() + " is missing.", null);
+      throw IcebergFolder.missing(folder.metadataFile(version), null);
     }
     while (listing.versions().containsKey(version + 1)) {
       version++;
@@ -173,8 +192,8 @@ public final class MetadataVersions {
   }
 
   /**
-   * Deletes the whole folder if the table is ours. The newest version goes last, so that no older
-   * one shows.
+   * Deletes our files, if the table is ours, and leaves all others. The newest version goes last,
+   * so that no older one shows.
    */
   public void deleteAll() {
     try {
@@ -193,23 +212,31 @@ public final class MetadataVersions {
                   .toList());
       storage.delete(List.of(folder.hint()));
       storage.delete(older);
-      storage.delete(
-          storage.list(folder.metadata(), "").stream()
-              .filter(file -> file.name().contains(".metadata.json") && versionOf(file.name()) == 0)
-              .map(StoredFile::location)
-              .toList());
       storage.delete(List.of(listing.versions().lastEntry().getValue().location()));
     }
-    if (folder.claim().isPresent()) {
-      // Someone may have put a folder of their own into a place that the user chose.
-      storage.deleteTree(folder.metadata());
-      storage.deleteTree(folder.deletes());
-      storage.deleteTree(folder.data());
-      folder.claim().get().release();
-    } else {
-      storage.deleteTree(folder.root());
-    }
+    storage.deleteNamed(folder.metadata(), MetadataVersions::isOurName);
+    storage.deleteNamed(folder.deletes(), name -> CommitAttempt.behind(name).isPresent());
+    storage.deleteNamed(folder.data(), name -> CopyName.parse(name).isPresent());
+    folder
+        .claim()
+        .ifPresentOrElse(
+            FolderClaim::release,
+            () -> storage.deleteNamed(folder.root(), TargetPlace.FIRST_SYNC_MARK::equals));
     hinted = 0;
+  }
+
+  /**
+   * Hadoop keeps a checksum beside a version or a hint that it wrote, and would hold ours to it.
+   */
+  private static boolean isOurName(String name) {
+    if (name.startsWith(".") && name.endsWith(".crc") && name.length() > 5) {
+      String checked = name.substring(1, name.length() - ".crc".length());
+      return versionOf(checked) > 0 || checked.equals(IcebergFolder.HINT);
+    }
+    return CommitAttempt.behind(name).isPresent()
+        || name.matches("published-v[0-9]+-.*|copies-v[0-9]+\\.bin")
+        || name.equals(OldestFile.NAME)
+        || name.equals(IcebergFolder.HINT);
   }
 
   private static BaseVersion confirmed(BaseVersion base, Listing listing) {
@@ -288,6 +315,6 @@ public final class MetadataVersions {
     return TrifoldException.failed(
         ErrorCode.FOREIGN_TABLE,
         folder.root().display() + " holds an Iceberg table that Trifold did not write.",
-        "Move it away, or sync with --to hudi.");
+        "Leave it there, and sync with --output, which keeps Trifold's table in another folder.");
   }
 }

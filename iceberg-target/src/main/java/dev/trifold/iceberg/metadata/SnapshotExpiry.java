@@ -37,7 +37,15 @@ public final class SnapshotExpiry {
     while (first < line.size() - 1 && line.get(first + 1).timeMillis() < vacuumable) {
       first++;
     }
-    List<SnapshotRecord> mainLine = List.copyOf(line.subList(first, line.size()));
+    return withoutUnnamed(
+        new MetadataJson(
+            metadata.fields(), metadata.snapshots(), List.copyOf(line.subList(first, line.size()))),
+        now);
+  }
+
+  /** Like {@link #apply}, but leaves the main line as it is. */
+  public static MetadataJson withoutUnnamed(MetadataJson metadata, Instant now) {
+    List<SnapshotRecord> mainLine = metadata.mainLine();
     Set<Long> kept = new HashSet<>();
     mainLine.forEach(snapshot -> kept.add(snapshot.id()));
     keepReferenced(metadata, now, kept);

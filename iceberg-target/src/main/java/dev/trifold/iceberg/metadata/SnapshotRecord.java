@@ -11,6 +11,7 @@ import java.util.Optional;
  *
  * @param parentId -1 if it has none
  * @param deltaVersion -1 for a snapshot that someone else made
+ * @param gapMillis when the first of the versions was made that were skipped before it, or 0
  */
 public record SnapshotRecord(
     long id,
@@ -19,8 +20,14 @@ public record SnapshotRecord(
     int schemaId,
     String manifestList,
     long deltaVersion,
+    long gapMillis,
     String json) {
   public static final String DELTA_VERSION = "trifold.delta-version";
+
+  public static final String GAP_SINCE = "trifold.gap-since-ms";
+
+  /** The marks of all its data files; see {@code FileMarks}. */
+  public static final String MARKS = "trifold.file-marks";
 
   public static SnapshotRecord of(JsonNode snapshot) {
     return new SnapshotRecord(
@@ -30,6 +37,7 @@ public record SnapshotRecord(
         snapshot.path("schema-id").asInt(-1),
         snapshot.path("manifest-list").asText(),
         snapshot.path("summary").path(DELTA_VERSION).asLong(-1),
+        snapshot.path("summary").path(GAP_SINCE).asLong(),
         snapshot.toString());
   }
 

@@ -7,8 +7,11 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** Makes tags. */
 public final class Tags {
@@ -74,5 +77,53 @@ public final class Tags {
                     1, Math.max(0, now.toEpochMilli() - snapshot.timeMillis()) + time.toMillis())));
     fields.set("refs", refs);
     return new MetadataJson(fields, metadata.snapshots(), metadata.mainLine());
+  }
+
+  /**
+   * Puts a snapshot in the place of the tagged ones of its version that had the same totals. Throws
+   * {@code UNSUPPORTED} if there is none.
+   *
+   * @param fields those of the next version
+   */
+  public static MetadataJson restore(
+      MetadataJson metadata, ObjectNode fields, ObjectNode snapshot) {
+    SnapshotRecord made = SnapshotRecord.of(snapshot);
+    List<SnapshotRecord> lost =
+        metadata.taggedSnapshots().stream()
+            .filter(
+                old ->
+                    old.deltaVersion() == made.deltaVersion()
+                        && old.schemaId() == made.schemaId()
+                        && totalsOf(old).equals(totalsOf(made)))
+            .toList();
+    if (lost.isEmpty()) {
+      throw TrifoldException.unsupported(
+          ErrorCode.VERSION_UNAVAILABLE,
+          "Delta's version " + made.deltaVersion() + " is no longer the one that was tagged.",
+          "");
+    }
+    ObjectNode refs = fields.get("refs").deepCopy();
+    for (JsonNode ref : refs) {
+      long id = ref.path("snapshot-id").asLong();
+      if (ref.path("type").asText().equals("tag")
+          && !VersionTags.isOne(ref)
+          && lost.stream().anyMatch(old -> old.id() == id)) {
+        ((ObjectNode) ref).put("snapshot-id", made.id());
+      }
+    }
+    fields.set("refs", refs);
+    List<SnapshotRecord> snapshots = new ArrayList<>(metadata.snapshots());
+    // Iceberg counts a tag's age from its snapshot's time.
+    snapshots.add(
+        snapshots.indexOf(lost.get(0)),
+        SnapshotRecord.of(snapshot.put("timestamp-ms", lost.get(0).timeMillis())));
+    return new MetadataJson(fields, snapshots, metadata.mainLine());
+  }
+
+  private static List<String> totalsOf(SnapshotRecord snapshot) {
+    JsonNode summary = snapshot.summary();
+    return Stream.of("total-data-files", "total-records", "total-position-deletes")
+        .map(key -> summary.path(key).asText())
+        .toList();
   }
 }

@@ -8,6 +8,7 @@ import dev.trifold.model.Column;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each field its Iceberg id, and so makes up the name mapping by which readers find fields in
@@ -31,16 +33,29 @@ public final class FieldIds {
    */
   private static final int FIRST_INNER_ID = 1_000_001;
 
+  /**
+   * Columns that files hold but no schema has shown are numbered from here. No snapshot knows such
+   * an id, so the column gets a true one if it ever enters the schema.
+   */
+  private static final int FIRST_HIDDEN_ID = 1_000_000_001;
+
+  /** Every commit parses the mapping, so it stops growing by hidden columns here. */
+  private static final int MAX_HIDDEN_IDS = 50_000;
+
   private final Map<List<String>, Integer> idsByPath = new LinkedHashMap<>();
+  private final Set<String> dottedNames = new HashSet<>();
   private final Set<Integer> taken = new HashSet<>();
   private int nextFieldId = 1;
   private int nextInnerId = FIRST_INNER_ID;
+  private int nextHiddenId = FIRST_HIDDEN_ID;
+  private boolean changed;
 
   /** Starts from an earlier name mapping, or from none if the text is empty. */
   public FieldIds(String nameMapping) {
     if (!nameMapping.isEmpty()) {
       read(IcebergJson.parse(nameMapping), List.of());
     }
+    changed = false;
   }
 
   /**
@@ -54,7 +69,7 @@ public final class FieldIds {
     for (Column column : columns) {
       if (column.field().id().isPresent()) {
         int id = column.field().id().getAsInt();
-        Integer known = idsByPath.get(column.physicalPath());
+        Integer known = shownId(column.physicalPath());
         if (known == null ? taken.contains(id) : known != id) {
           return Optional.of(
               "Delta gave column "
@@ -67,7 +82,7 @@ public final class FieldIds {
     }
     for (Column column : columns) {
       List<Field> path = column.path();
-      if (!idsByPath.containsKey(column.physicalPath())) {
+      if (shownId(column.physicalPath()) == null) {
         boolean inner =
             path.size() > 1 && !(path.get(path.size() - 2).type() instanceof Type.Struct);
         put(column.physicalPath(), inner ? nextInnerId : nextFieldId);
@@ -77,15 +92,39 @@ public final class FieldIds {
   }
 
   /**
-   * Maps columns that files hold but no schema shows, as if they had been dropped. PyIceberg throws
-   * on a file with a column that the mapping lacks.
+   * Maps a column that files hold but no schema shows, as if it had been dropped. On a file with a
+   * column that the mapping lacks, PyIceberg throws, and DuckDB reads all later columns as null.
    */
-  void admitHidden(List<String> names) {
-    for (String name : names) {
-      if (!idsByPath.containsKey(List.of(name))) {
-        put(List.of(name), nextInnerId);
+  public void admitHidden(Collection<List<String>> paths) {
+    for (List<String> path : paths) {
+      if (!idsByPath.containsKey(path)) {
+        put(path, nextHiddenId);
       }
     }
+  }
+
+  /** False if the mapping is full, or a path spells the dotted name of another. */
+  boolean canHide(Collection<List<String>> paths) {
+    Set<String> added = new HashSet<>();
+    for (List<String> path : paths) {
+      if (!idsByPath.containsKey(path)) {
+        String dotted = String.join(".", path);
+        if (dottedNames.contains(dotted) || !added.add(dotted)) {
+          return false;
+        }
+      }
+    }
+    return added.isEmpty() || nextHiddenId - FIRST_HIDDEN_ID + added.size() <= MAX_HIDDEN_IDS;
+  }
+
+  /** Whether the mapping is no longer the text that this started from. */
+  boolean hasChanged() {
+    return changed;
+  }
+
+  private @Nullable Integer shownId(List<String> path) {
+    Integer id = idsByPath.get(path);
+    return id != null && id < FIRST_HIDDEN_ID ? id : null;
   }
 
   public int of(List<String> physicalPath) {
@@ -95,7 +134,7 @@ public final class FieldIds {
   /** Whether readers who go by a file's own field ids find the columns that its names mean. */
   Optional<String> firstOtherId(Map<List<String>, OptionalInt> inFile) {
     for (var field : inFile.entrySet()) {
-      Integer ours = idsByPath.get(field.getKey());
+      Integer ours = shownId(field.getKey());
       if (ours == null || !field.getValue().equals(OptionalInt.of(ours))) {
         return Optional.of(String.join(".", field.getKey()));
       }
@@ -137,7 +176,12 @@ public final class FieldIds {
   }
 
   private void put(List<String> path, int id) {
-    idsByPath.put(path, id);
+    changed |= !Integer.valueOf(id).equals(idsByPath.put(path, id));
+    dottedNames.add(String.join(".", path));
+    if (id >= FIRST_HIDDEN_ID) {
+      nextHiddenId = Math.max(nextHiddenId, id + 1);
+      return;
+    }
     taken.add(id);
     if (id < FIRST_INNER_ID) {
       nextFieldId = Math.max(nextFieldId, id + 1);

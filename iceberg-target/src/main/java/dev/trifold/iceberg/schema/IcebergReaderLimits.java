@@ -2,12 +2,13 @@ package dev.trifold.iceberg.schema;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Remedies;
+import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Column;
+import dev.trifold.model.DataFile;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
-import dev.trifold.model.Type.Field;
 import dev.trifold.model.Type.Simple;
 import dev.trifold.spi.Rewrite;
 import java.util.ArrayList;
@@ -19,19 +20,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What Iceberg's readers get wrong, which is refused, and what they throw on, which is a warning.
+ * What Iceberg's readers cannot be trusted with, whoever they are. The faults of single readers are
+ * in {@code ReaderFault}.
  */
 public final class IcebergReaderLimits {
-  /** The names that Spark's Iceberg reader takes for its own metadata columns. */
-  public static final Set<String> METADATA_COLUMNS =
-      Set.of(
-          "_file",
-          "_pos",
-          "_deleted",
-          "_spec_id",
-          "_partition",
-          "_row_id",
-          "_last_updated_sequence_number");
 
   private static final String OR_COPY =
       " Or sync with --rewrite needed, which keeps corrected copies of such files.";
@@ -85,147 +77,122 @@ public final class IcebergReaderLimits {
         remedy);
   }
 
-  public static void check(Hazard hazard, FieldIds ids) {
-    switch (hazard.kind()) {
-      case NANOSECONDS ->
-          throw misread(
-              ErrorCode.TIMESTAMP_UNIT,
-              hazard,
-              "its timestamps are not in microseconds, but nanoseconds",
-              Remedies.rewriteInDeltaRs());
-      case MILLISECONDS ->
-          throw misread(
-              ErrorCode.TIMESTAMP_UNIT,
-              hazard,
-              "its timestamps are not in microseconds",
-              Remedies.rewrite("")
-                  + " Trino writes milliseconds, so its later writes need the same.");
-      case LEGACY_CALENDAR ->
-          throw misread(
-              ErrorCode.LEGACY_CALENDAR,
-              hazard,
-              "it has ancient dates in the legacy calendar",
-              Remedies.rewriteInSpark(
-                      "spark.sql.parquet.datetimeRebaseModeInRead and int96RebaseModeInRead set to LEGACY,"
-                          + " and datetimeRebaseModeInWrite and int96RebaseModeInWrite to CORRECTED")
-                  + " Only Spark converts that calendar.");
-      case FOREIGN_FIELD_IDS -> throw foreignIds(hazard);
-      case WRITERS_FIELD_IDS -> {
-        Optional<String> column = ids.firstOtherId(hazard.fieldIds());
-        if (column.isPresent()) {
-          throw foreignIds(new Hazard(hazard.kind(), hazard.file(), column.get()));
-        }
+  /** Throws {@code UNSUPPORTED} for a file that may not be shared. */
+  public static void check(DataFile file, FieldIds ids) {
+    for (Hazard hazard : file.hazards()) {
+      Optional<Refusal> refusal = refusalOf(hazard, ids);
+      if (refusal.isPresent()) {
+        String column =
+            hazard.kind() == Hazard.Kind.WRITERS_FIELD_IDS
+                ? ids.firstOtherId(hazard.fieldIds()).orElseThrow()
+                : hazard.column();
+        throw TrifoldException.unsupported(
+            refusal.get().code(),
+            "Iceberg's readers would misread column "
+                + column
+                + " in "
+                + file.location().display()
+                + ", because "
+                + refusal.get().cause()
+                + ".",
+            refusal.get().remedy() + OR_COPY);
       }
-      case NAME_CASE ->
-          throw misread(
-              ErrorCode.COLUMN_NAME_CASE,
-              hazard,
-              "the file spells its name in another letter case",
-              Remedies.rewriteInSpark(""));
-      case LEGACY_LIST ->
-          throw misread(
-              ErrorCode.LEGACY_LIST,
-              hazard,
-              "its array has Parquet's old two-level layout",
-              Remedies.rewrite("spark.sql.parquet.writeLegacyFormat=false"));
-      case UNSIGNED_INTEGER ->
-          throw misread(
-              ErrorCode.UNSIGNED_INTEGER,
-              hazard,
-              "the file stores it unsigned",
-              Remedies.rewrite(""));
-      case OTHER_TYPE ->
-          throw misread(
-              ErrorCode.TYPE_WIDENING,
-              hazard,
-              "the file stores it as another type",
-              Remedies.rewrite(""));
-      case UNLISTED_FORM, MISREAD_FORM ->
-          throw misread(
-              ErrorCode.PARQUET_FORM,
-              hazard,
-              "the file stores it in a form of Parquet that is unusual for its type",
-              Remedies.rewriteInSpark(""));
-      case MISSING_INNER_IDS,
-          NARROWER_FLOAT,
-          SHREDDED_VARIANT,
-          FOUND_ONLY_BY_ID,
-          NEWER_ENCODING -> {}
     }
   }
 
-  /** Whether Spark or Trino would misread or throw on a file, and get a copy of it right. */
-  public static boolean needsCopy(Hazard hazard, FieldIds ids) {
-    return switch (hazard.kind()) {
-      case NANOSECONDS,
-          MILLISECONDS,
-          LEGACY_CALENDAR,
-          FOREIGN_FIELD_IDS,
-          NAME_CASE,
-          LEGACY_LIST,
-          UNSIGNED_INTEGER,
-          OTHER_TYPE,
- UNLISTED_FORM,
- MISREAD_FORM,
- MISSING_INNER_IDS,
-          NARROWER_FLOAT ->
-          true;
-      case WRITERS_FIELD_IDS -> ids.firstOtherId(hazard.fieldIds()).isPresent();
-      case SHREDDED_VARIANT, FOUND_ONLY_BY_ID, NEWER_ENCODING -> false;
-    };
+  public static boolean forbidsSharing(Hazard hazard, FieldIds ids) {
+    return refusalOf(hazard, ids).isPresent();
   }
 
-  public static Optional<String> warning(Hazard hazard) {
-    return hazard.kind() != Hazard.Kind.SHREDDED_VARIANT
-        ? Optional.empty()
-        : Optional.of(
-            "Trino throws on column "
-                + hazard.column()
-                + ", because a file holds that variant shredded. Read it with Spark 4,"
-                + " or set delta.enableVariantShredding to false and run INSERT OVERWRITE t SELECT * FROM t.");
+  private record Refusal(ErrorCode code, String cause, String remedy) {}
+
+  private static Optional<Refusal> refusalOf(Hazard hazard, FieldIds ids) {
+    return Optional.ofNullable(
+        switch (hazard.kind()) {
+          case NANOSECONDS ->
+              new Refusal(
+                  ErrorCode.TIMESTAMP_UNIT,
+                  "its timestamps are not in microseconds, but nanoseconds",
+                  Remedies.rewriteInDeltaRs());
+          case MILLISECONDS ->
+              new Refusal(
+                  ErrorCode.TIMESTAMP_UNIT,
+                  "its timestamps are not in microseconds",
+                  Remedies.rewrite("")
+                      + " Trino writes milliseconds, so its later writes need the same.");
+          case LEGACY_CALENDAR ->
+              new Refusal(
+                  ErrorCode.LEGACY_CALENDAR,
+                  "it has ancient dates in the legacy calendar",
+                  Remedies.rewriteInSpark(
+                          "spark.sql.parquet.datetimeRebaseModeInRead and int96RebaseModeInRead set to LEGACY,"
+                              + " and datetimeRebaseModeInWrite and int96RebaseModeInWrite to CORRECTED")
+                      + " Only Spark converts that calendar.");
+          case FOREIGN_FIELD_IDS -> foreignIds();
+          case WRITERS_FIELD_IDS ->
+              ids.firstOtherId(hazard.fieldIds()).isPresent() ? foreignIds() : null;
+          case NAME_CASE ->
+              new Refusal(
+                  ErrorCode.COLUMN_NAME_CASE,
+                  "the file spells its name in another letter case",
+                  Remedies.rewriteInSpark(""));
+          case LEGACY_LIST ->
+              new Refusal(
+                  ErrorCode.LEGACY_LIST,
+                  "its array has Parquet's old two-level layout",
+                  Remedies.rewrite("spark.sql.parquet.writeLegacyFormat=false"));
+          case UNSIGNED_INTEGER ->
+              new Refusal(
+                  ErrorCode.UNSIGNED_INTEGER, "the file stores it unsigned", Remedies.rewrite(""));
+          case OTHER_TYPE ->
+              new Refusal(
+                  ErrorCode.TYPE_WIDENING,
+                  "the file stores it as another type",
+                  Remedies.rewrite(""));
+          case UNLISTED_FORM, MISREAD_FORM ->
+              new Refusal(
+                  ErrorCode.PARQUET_FORM,
+                  "the file stores it in a form of Parquet that is unusual for its type",
+                  Remedies.rewriteInSpark(""));
+          case UNKNOWN_COLUMN ->
+              ids.canHide(hazard.fieldIds().keySet())
+                  ? null
+                  : new Refusal(
+                      ErrorCode.AMBIGUOUS_COLUMN_NAME,
+                      "the schema lacks it, and the name mapping cannot take its name",
+                      Remedies.rewrite(""));
+          case MISSING_INNER_IDS,
+              NARROWER_FLOAT,
+              SHREDDED_VARIANT,
+              FOUND_ONLY_BY_ID,
+              NEWER_ENCODING,
+              NO_FIELD_IDS,
+              UNKNOWN_FIELD_ID,
+              ABSENT_PARTITION,
+              NULL_PARTITION,
+              ABSENT_ZERO_PARTITION,
+              ABSENT_DOUBLE_PARTITION,
+              NULL_ARRAY_OF_STRUCTS,
+              DISTANT_INT96,
+              ARROW_VIEW,
+              FALSE_SIZE,
+              UNREAD_FOOTER ->
+              null;
+        });
   }
 
-  private static TrifoldException foreignIds(Hazard hazard) {
-    return misread(
+  private static Refusal foreignIds() {
+    return new Refusal(
         ErrorCode.FOREIGN_FIELD_IDS,
-        hazard,
         "the file has field ids that are not the table's",
         Remedies.rewriteInSpark(""));
   }
 
-  private static TrifoldException misread(
-      ErrorCode code, Hazard hazard, String cause, String remedy) {
-    return TrifoldException.unsupported(
-        code,
-        "Iceberg's readers would misread column "
-            + hazard.column()
-            + " in "
-            + hazard.file().display()
-            + ", because "
-            + cause
-            + ".",
-        remedy + OR_COPY);
-  }
-
-  public static List<String> warnings(TableState state, int formatVersion, Rewrite rewrite) {
-    Set<String> withoutIds = new LinkedHashSet<>();
+  public static List<String> warnings(TableState state, int formatVersion) {
     Set<String> padded = new LinkedHashSet<>();
-    Set<String> reserved = new LinkedHashSet<>();
-    Set<String> wereFloat = new LinkedHashSet<>();
+
     Set<String> collated = new LinkedHashSet<>();
     for (Column column : Column.allOf(state.schema())) {
-      Field top = column.path().get(0);
-      if (top.id().isPresent()
-          && column.field().id().isEmpty()
-          && !(column.type() instanceof Type.Struct)) {
-        withoutIds.add(top.name());
-      }
-      if (METADATA_COLUMNS.contains(top.name())) {
-        reserved.add(top.name());
-      }
-      if (column.field().formerTypes().contains(Simple.FLOAT)) {
-        wereFloat.add(column.name());
-      }
       if (column.field().padded()) {
         padded.add(column.name());
       }
@@ -234,42 +201,21 @@ public final class IcebergReaderLimits {
       }
     }
     List<String> warnings = new ArrayList<>();
-    if (!withoutIds.isEmpty() && rewrite == Rewrite.NEVER) {
-      warnings.add(
-          "Spark's Iceberg reader throws on "
-              + columns(withoutIds)
-              + ", because under column mapping Delta's files have no ids for array elements and map entries."
-              + " Use Trino, select the other columns, or rewrite the table with delta.enableIcebergCompatV2=true."
-              + OR_COPY);
-    }
-    if (!reserved.isEmpty()) {
-      warnings.add(
-          "Spark's Iceberg reader throws on "
-              + columns(reserved)
-              + ", because it has a metadata column of that name. Select the other columns, use Trino, or write the table again with another name.");
-    }
-    if (!wereFloat.isEmpty() && rewrite == Rewrite.NEVER) {
-      warnings.add(
-          "Trino throws on a filter over "
-              + columns(wereFloat)
-              + ", which was widened from float. Set parquet.ignore-statistics=true in its catalog."
-              + OR_COPY);
-    }
     if (!padded.isEmpty()) {
       warnings.add(
           "Iceberg's readers show CHAR "
-              + columns(padded)
+              + Text.naming("column", padded)
               + " as stored, while Spark's Delta reader pads with spaces. Use rpad to get the same.");
     }
     if (!collated.isEmpty()) {
       warnings.add(
           "Iceberg's readers compare "
-              + columns(collated)
+              + Text.naming("column", collated)
               + " by bytes, not by collation. Name the collation in the query.");
     }
     if (formatVersion > 2) {
       warnings.add(
-          "Athena and Iceberg 1.6 (AWS Glue 5.0) cannot read format version 3. For them, sync with --iceberg-version 2 --full.");
+          "Athena and Iceberg 1.6 (AWS Glue 5.0) cannot read format version 3, nor ClickHouse its deletion vectors. For them, sync with --iceberg-version 2 --full.");
     }
     return warnings;
   }
@@ -282,9 +228,5 @@ public final class IcebergReaderLimits {
         || (stored == Simple.FLOAT && wanted == Simple.DOUBLE)
         || (WHOLE_NUMBERS.contains(stored)
             && WHOLE_NUMBERS.indexOf(stored) < WHOLE_NUMBERS.indexOf(wanted));
-  }
-
-  private static String columns(Set<String> names) {
-    return (names.size() == 1 ? "column " : "columns ") + String.join(", ", names);
   }
 }

@@ -20,6 +20,7 @@ import java.util.Optional;
  * still fits, and is otherwise built by Iceberg's library.
  *
  * @param fields the metadata fields that hold them, with the earlier schemas and specs
+ * @param storedMapping the name mapping of the base, or empty
  * @param leafIds the id of each of {@link Column#leavesOf}
  * @param partitionIds the id of each partition column
  * @param keepsPartitioning whether entries of the previous snapshot fit this one's manifests
@@ -29,7 +30,7 @@ public record SchemaAndSpec(
     ObjectNode fields,
     ObjectNode schema,
     ObjectNode spec,
-    String nameMapping,
+    String storedMapping,
     FieldIds ids,
     List<Integer> leafIds,
     List<Integer> partitionIds,
@@ -47,7 +48,7 @@ public record SchemaAndSpec(
           "The Delta schema is damaged: " + renumbered.get() + ".",
           "Restore the log from a backup.");
     }
-    ids.admitHidden(state.hiddenColumns());
+    ids.admitHidden(state.hiddenColumns().stream().map(List::of).toList());
     Optional<String> ambiguous = ids.ambiguousName();
     if (ambiguous.isPresent()) {
       throw IcebergReaderLimits.ambiguousName(
@@ -55,29 +56,21 @@ public record SchemaAndSpec(
           "Write the rows into a new table, since a rename leaves the names in the files.");
     }
     try {
-      return build(
-          IcebergJson.object(), IcebergJson.array(), LibraryModels.nameMapping(ids), ids, state);
+      return build(IcebergJson.object(), IcebergJson.array(), "", ids, state);
     } catch (LibraryModels.Rejected e) {
-      throw TrifoldException.unsupported(
-          ErrorCode.UNSUPPORTED_TYPE,
-          "Iceberg cannot represent version "
-              + state.version()
-              + ", because "
-              + e.getMessage()
-              + ".",
-          "Write the table again with other columns, or sync with --to hudi.");
+      throw unrepresentable(e);
     }
   }
 
   public static SchemaAndSpec after(MetadataJson earlier, TableState state) {
     String storedMapping = earlier.property(MetadataJson.NAME_MAPPING);
     var ids = new FieldIds(storedMapping);
-    int storedPaths = ids.paths().size();
+
     Optional<String> renumbered = ids.admit(state.schema());
     if (renumbered.isPresent()) {
       return clashing(renumbered.get());
     }
-    ids.admitHidden(state.hiddenColumns());
+    ids.admitHidden(state.hiddenColumns().stream().map(List::of).toList());
     Optional<String> ambiguous = ids.ambiguousName();
     if (ambiguous.isPresent()) {
       return clashing("a dropped column and a new one are both named " + ambiguous.get());
@@ -87,12 +80,29 @@ public record SchemaAndSpec(
       schemas.add(earlier.needsMending() ? StoredSchemas.withoutRequired(old) : old);
     }
     try {
-      String mapping =
-          ids.paths().size() == storedPaths ? storedMapping : LibraryModels.nameMapping(ids);
-      return build(earlier.fields(), schemas, mapping, ids, state);
+      return build(earlier.fields(), schemas, storedMapping, ids, state);
     } catch (LibraryModels.Rejected e) {
       return clashing(requireNonNull(e.getMessage()));
     }
+  }
+
+  /**
+   * Complete once the commit's files have been seen, since they may hold columns that the schema
+   * lacks.
+   */
+  public String nameMapping() {
+    try {
+      return ids.hasChanged() ? LibraryModels.nameMapping(ids) : storedMapping;
+    } catch (LibraryModels.Rejected e) {
+      throw unrepresentable(e);
+    }
+  }
+
+  private static TrifoldException unrepresentable(LibraryModels.Rejected e) {
+    return TrifoldException.unsupported(
+        ErrorCode.UNSUPPORTED_TYPE,
+        "Iceberg cannot represent this version, because " + e.getMessage() + ".",
+        "Write the table again with other columns, or sync with --to hudi.");
   }
 
   private static SchemaAndSpec build(

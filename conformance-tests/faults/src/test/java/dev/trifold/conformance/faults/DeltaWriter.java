@@ -57,6 +57,10 @@ final class DeltaWriter {
     return versions.get(versions.size() - 1);
   }
 
+  Contents at(long version) {
+    return versions.get((int) version);
+  }
+
   Set<String> everyPath() {
     return everyPath;
   }
@@ -93,6 +97,13 @@ final class DeltaWriter {
     }
     if (live.isEmpty() || (dice < 50 && live.size() < 5)) {
       return replace("WRITE", 1 + random.nextInt(2), List.of());
+    }
+    if (dice == 63 || dice == 64) {
+      table.replaceTable();
+      deletedRows.clear();
+      removed.clear();
+      record();
+      return "REPLACE";
     }
     if (dice < 65) {
       return replace("DELETE", 0, List.of(live.get(random.nextInt(live.size()))));

@@ -132,7 +132,7 @@ final class Syncer implements InterceptedStorage.Interceptor {
       SyncResult result =
           process
               .get()
-              .run(new SyncOptions(full, OptionalLong.empty(), false, false, Progress.NONE));
+              .run(new SyncOptions(full, OptionalLong.empty(), false, true, Progress.NONE));
       if (!crashed) {
         judge(result, head, cleanUps < world.writer.cleanUps());
         return Optional.of(result);
