@@ -26,6 +26,7 @@ class ModuleBordersTest {
   private static final String[] CORE = {
     "dev.trifold.error",
     "dev.trifold.model",
+    "dev.trifold.readers",
     "dev.trifold.spi",
     "dev.trifold.storage",
     "dev.trifold.sync",
@@ -46,7 +47,7 @@ class ModuleBordersTest {
 
   @ParameterizedTest
   @CsvSource({
-    "dev.trifold.delta.., io.delta.kernel.. org.apache.parquet.. org.roaringbitmap.. io.airlift.compress.. org.xerial.snappy.. com.github.luben.zstd..",
+    "dev.trifold.delta.., io.delta.kernel.. org.apache.parquet.. org.roaringbitmap.. io.airlift.compress.. org.xerial.snappy.. com.github.luben.zstd.. org.apache.arrow.flatbuf.. com.google.flatbuffers..",
     "dev.trifold.iceberg.., org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap.. com.fulcrumgenomics.jlibdeflate..",
     "dev.trifold.hudi.., org.apache.hudi.. org.apache.avro.."
   })
@@ -165,7 +166,11 @@ class ModuleBordersTest {
     "org.eclipse.jetty.., daemon.http",
     "com.azure.., store.azure",
     "reactor.., store.azure",
-    "com.google.., store.gcs",
+    "com.google.cloud.., store.gcs",
+    "com.google.api.., store.gcs",
+    "com.google.auth.., store.gcs",
+    "com.google.common.., store.gcs",
+    "org.apache.arrow.., delta.datafile",
     "org.apache.hadoop.., store.hdfs",
     "picocli.., cli"
   })

@@ -28,7 +28,9 @@ class CommandsTest extends CommandFixture {
   void syncSaysWhatItDidAndHowToOpenIt() {
     Ran ran = run("sync", path);
     assertThat(ran.status()).isZero();
-    assertThat(ran.err()).isEmpty();
+    assertThat(ran.err())
+        .hasLineCount(1)
+        .contains("warning: ClickHouse before 26.8 gets wrong rows");
     assertThat(ran.out())
         .containsPattern(
             "\\(iceberg\\): synced to version 1, 3 files added, 0 removed, in \\d+\\.\\d\\d s")
@@ -44,7 +46,7 @@ class CommandsTest extends CommandFixture {
                 + path
                 + "\",\"target\":\"iceberg\",\"status\":\"synced\",\"version\":1,\"source_version\":1,\"metadata\":\""
                 + path
-                + "/_iceberg/metadata/v1.metadata.json\",\"code\":null,\"message\":null,\"warnings\":[]");
+                + "/_iceberg/metadata/v1.metadata.json\",\"code\":null,\"message\":null,\"warnings\":[");
   }
 
   @Test
@@ -74,8 +76,9 @@ class CommandsTest extends CommandFixture {
     Ran refused = run("sync", path);
     assertThat(refused.status()).isEqualTo(3);
     assertThat(refused.out()).contains("(iceberg): synced to version 2");
-    assertThat(refused.err())
-        .hasLineCount(1)
+    assertThat(refused.err().lines().filter(line -> !line.contains("warning:")))
+        .singleElement()
+        .asString()
         .contains("(hudi): refused:", "deletion vector", "stays at version 1");
     assertThat(run("sync", path, path + "-missing").status()).isEqualTo(1);
   }

@@ -179,7 +179,7 @@ class CopyCommandsTest extends CommandFixture {
   @Test
   void aRefusedRequestHasNoPartInTheExitStatusOfCheck() {
     storage.write(table.location().resolve(table.liveFiles().get(0)), new byte[100]);
-    Ran ran = run("check", path, "--json");
+    Ran ran = run("check", path, "--json", "--no-footers", "--to", "iceberg");
     assertThat(ran.json().get(0).at("/copies/hudi_mirror/status").asText()).isEqualTo("refused");
     assertThat(ran.status()).isZero();
   }

@@ -41,7 +41,7 @@ class LakeCommandsTest extends CommandFixture {
             "sales/b",
             "iceberg: warning, 2 tables",
             "Spark",
-            "iceberg takes 3 of 3 tables, 2 with warnings.",
+            "iceberg takes 3 of 3 tables, 3 with warnings.",
             "hudi takes 1 of 3 tables.");
     assertThat(everyFile()).isEqualTo(before);
     assertThat(run("check", root, "--to", "iceberg", "--json").field("status"))

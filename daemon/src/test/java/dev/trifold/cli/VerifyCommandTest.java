@@ -57,18 +57,29 @@ class VerifyCommandTest extends CommandFixture {
   }
 
   @Test
-  void reportsFilesRowCountsAndPartitionsThatDiffer() {
+  void reportsFilesAndPartitionsThatDiffer() {
     String first = table.liveFiles().get(0);
     edit(
         table.commitFile(1),
         text ->
             text.replace(first, "city=oslo/other.parquet")
-                .replace("\"city\":\"lima\"", "\"city\":\"rome\"")
-                .replace("numRecords\\\":10", "numRecords\\\":11"));
+                .replace("\"city\":\"lima\"", "\"city\":\"rome\""));
     assertReported("other.parquet is in Delta's version, but is not listed");
     assertReported(first + " is listed, but is not in Delta's version");
     assertReported("is [lima], and Delta has [rome]");
-    assertReported("is 10, and Delta has 11");
+  }
+
+  @Test
+  void theFooterDecidesWhereTheRowCountsDiffer() {
+    table.append(1);
+    edit(table.commitFile(2), text -> text.replace("numRecords\\\":10", "numRecords\\\":11"));
+    run("sync", path, "--no-footers");
+    edit(table.commitFile(2), text -> text.replace("numRecords\\\":11", "numRecords\\\":10"));
+    assertReported("10 rows");
+
+    run("sync", path);
+    edit(table.commitFile(2), text -> text.replace("numRecords\\\":10", "numRecords\\\":11"));
+    assertThat(run("verify", path).status()).isZero();
   }
 
   @Test
@@ -84,18 +95,18 @@ class VerifyCommandTest extends CommandFixture {
   }
 
   @Test
-  void onlyFootersShowALogThatIsWrongAboutAFileOutsideTheSample() {
+  void onlyFootersShowALogThatIsWrongAboutAFile() {
     String last = table.append(2).get(1);
     edit(
         table.commitFile(2),
         text ->
             text.substring(0, text.indexOf(last))
                 + text.substring(text.indexOf(last)).replace("\\\"id\\\":9", "\\\"id\\\":5"));
-    assertThat(run("sync", path).err()).isEmpty();
+    assertThat(run("sync", path, "--no-footers").err()).doesNotContain("log is wrong");
 
     assertThat(run("verify", path).status()).isZero();
     assertReported("column id has a value above its maximum", "--footers");
-    assertThat(run("sync", path, "--full", "--footers").err()).contains("log is wrong about", last);
+    assertThat(run("sync", path).err()).contains("log is wrong about", last);
     assertThat(run("verify", path, "--footers").status()).isZero();
   }
 
@@ -123,7 +134,7 @@ class VerifyCommandTest extends CommandFixture {
                 .verdict())
         .isEqualTo(Verification.Verdict.OK);
 
-    edit(table.commitFile(2), text -> text.replace("numRecords\\\":10", "numRecords\\\":11"));
+    edit(table.commitFile(2), text -> text.replace("\\\"id\\\":9", "\\\"id\\\":12"));
 
     assertThat(
             new TableJob(table.location(), TargetSettings.REMEMBERED, small)
@@ -154,15 +165,15 @@ class VerifyCommandTest extends CommandFixture {
   }
 
   @Test
-  void reportsLostMetadataWhichAFullSyncRepairs() {
+  void reportsLostMetadataWhichASyncRepairs() {
     storage.delete(
         filesIn(table.location()).stream()
             .map(StoredFile::location)
-            .filter(file -> file.name().contains("-m0-") || file.name().contains(".log."))
+            .filter(file -> file.name().contains("-m0") || file.name().contains(".log."))
             .toList());
     assertThat(run("verify", path, "--json").field("status"))
         .containsExactly("different", "different");
-    assertThat(run("sync", path, "--full").status()).isZero();
+    assertThat(run("sync", path).status()).isZero();
     assertThat(run("verify", path).status()).isZero();
   }
 

@@ -76,7 +76,7 @@ record ToyFolder(Storage storage, Location folder) implements TargetAdmin {
   @Override
   public boolean reset() {
     boolean existed = exists();
-    storage.deleteTree(folder);
+    storage.delete(numbers().stream().map(this::file).toList());
     return existed;
   }
 

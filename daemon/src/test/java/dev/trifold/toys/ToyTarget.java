@@ -90,7 +90,7 @@ final class ToyTarget implements Target {
             ErrorCode.UNSUPPORTED_TYPE, "A toy cannot hold " + field.name() + ".", "Drop it.");
       }
     }
-    return new ToyWrite(update.state(), mode == Mode.INCREMENTAL ? baseFiles : Map.of());
+    return new ToyWrite(update.state(), mode, mode == Mode.INCREMENTAL ? baseFiles : Map.of());
   }
 
   @Override
@@ -107,13 +107,14 @@ final class ToyTarget implements Target {
 
   @Override
   public void maintain() {
+    deleteUpTo(base - LISTINGS_KEPT);
+  }
+
+  private void deleteUpTo(long last) {
     folder
         .storage()
         .delete(
-            folder.numbers().stream()
-                .filter(number -> number <= base - LISTINGS_KEPT)
-                .map(folder::file)
-                .toList());
+            folder.numbers().stream().filter(number -> number <= last).map(folder::file).toList());
   }
 
   /** A catalog knows only Iceberg's and Hudi's forms of an entry. */
@@ -129,11 +130,13 @@ final class ToyTarget implements Target {
 
   private final class ToyWrite implements Write {
     private final TableState state;
+    private final Mode mode;
     private final Map<String, ToyListing.Item> files;
     private long added;
     private long removed;
 
-    ToyWrite(TableState state, Map<String, ToyListing.Item> files) {
+    ToyWrite(TableState state, Mode mode, Map<String, ToyListing.Item> files) {
+      this.mode = mode;
       this.state = state;
       this.files = new LinkedHashMap<>(files);
     }
@@ -161,6 +164,9 @@ final class ToyTarget implements Target {
         throw TrifoldException.conflict("Another sync wrote the next listing.");
       }
       base++;
+      if (mode == Mode.REPAIR) {
+        deleteUpTo(base - 1);
+      }
       return new Committed(pin(listing), added, removed, List.of());
     }
 

@@ -62,10 +62,10 @@ final class HudiTarget implements Target {
         .map(position -> new TargetCommit(position, paths.table(), paths.table(), outdated));
   }
 
-  /** {@link #current} has just looked for every file. */
+  /** {@link #current} has looked for every file, but not for those written since. */
   @Override
   public Intact checkFiles(boolean thorough) {
-    return new Intact(timeline.oldestFile(), List.of());
+    return new Intact(thorough ? timeline.oldestFileNow() : timeline.oldestFile(), List.of());
   }
 
   @Override

@@ -35,7 +35,9 @@ class SchedulingTest extends SchedulerFixture {
       assertThat(Collections.frequency(calls, question)).isBetween(109, 134);
       calls.removeIf(question::equals);
     }
-    calls.remove("LIST sales/orders/_delta_log"); // The hourly one may fall into this time.
+    String listing = "LIST sales/orders/_delta_log";
+    assertThat(Collections.frequency(calls, listing)).isBetween(2, 3);
+    calls.removeIf(listing::equals);
     assertThat(calls)
         .hasSizeBetween(9, 10)
         .allMatch(call -> call.startsWith("STAT sales/orders/_iceberg/"));

@@ -82,6 +82,7 @@ class SelfRepairTest extends SchedulerFixture {
     pass(ofHours(10));
 
     assertThat(runs(ORDERS)).filteredOn(run -> run.contains("audit")).hasSizeBetween(9, 10);
+    calls.removeIf("STAT sales/orders/_delta_log/_last_checkpoint"::equals); // The store's probe.
     assertThat(calls)
         .hasSizeLessThan(10 * 20)
         .allMatch(call -> call.matches("(LIST|STAT|READ) .*"));

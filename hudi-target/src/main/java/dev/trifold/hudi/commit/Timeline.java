@@ -91,6 +91,13 @@ public final class Timeline {
     return headReader.oldestFile();
   }
 
+  /** Looks for every file again, and leaves the head as it was read. */
+  public Optional<Location> oldestFileNow() {
+    var reader = new HeadReader(hoodie);
+    reader.read(head()).sound();
+    return reader.oldestFile();
+  }
+
   int keep(TimelineHead head) {
     return keep.orElse(
         head.step().isPresent() ? head.step().get().keep() : TargetSettings.DEFAULT_KEEP_SNAPSHOTS);
