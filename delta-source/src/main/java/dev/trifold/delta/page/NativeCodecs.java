@@ -33,18 +33,16 @@ final class NativeCodecs {
 
   /** Like {@link Decompressors#inflate}, and faster where it can be. */
   static byte[] inflate(CompressionCodec codec, byte[] stored, int size) throws IOException {
-    if (!has(codec)) {
+    if (!has(codec) || stored.length == 0) {
       return Decompressors.inflate(CompressionCodecName.fromParquet(codec), stored, size);
     }
     byte[] plain = new byte[size];
-    // Snappy writes as much as its input says, whatever the room.
-    boolean whole =
-        codec == CompressionCodec.SNAPPY
-            ? Snappy.uncompressedLength(stored) == size
-                && Snappy.uncompress(stored, 0, stored.length, plain, 0) == size
-            : Zstd.decompress(plain, stored) == size;
-    if (!whole) {
-      throw new IOException("a page has another size than its header says");
+    if (codec == CompressionCodec.SNAPPY) {
+      // Snappy writes as much as its input says, whatever the room.
+      Decompressors.checkSize(Snappy.uncompressedLength(stored), size);
+      Decompressors.checkSize(Snappy.uncompress(stored, 0, stored.length, plain, 0), size);
+    } else {
+      Decompressors.checkSize(Zstd.decompress(plain, stored), size);
     }
     return plain;
   }

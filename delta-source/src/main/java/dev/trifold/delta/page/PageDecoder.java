@@ -84,11 +84,11 @@ final class PageDecoder {
       repetitions = runs(stored, 0, middle, column.getMaxRepetitionLevel());
       hasNoNull = isOneRunOfValues(stored, middle);
       definitions = runs(stored, middle, end - middle, column.getMaxDefinitionLevel());
-      byte[] values = Arrays.copyOfRange(stored, end, stored.length);
       page =
-          second.isIs_compressed() && values.length > 0
-              ? NativeCodecs.inflate(codec, values, header.getUncompressed_page_size() - end)
-              : values;
+          NativeCodecs.inflate(
+              second.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED,
+              Arrays.copyOfRange(stored, end, stored.length),
+              header.getUncompressed_page_size() - end);
     }
     left = entries;
     nextRepetition = left > 0 ? repetitions.next() : 0;
@@ -200,7 +200,7 @@ final class PageDecoder {
 
   /** A page of nulls may have no bytes for values, whatever its encoding. */
   private void openValues(@Nullable ValuesReader previous) throws IOException {
-    if (position == page.length) {
+    if (entries == 0 || position == page.length) {
       return;
     }
     if (usesDictionary()) {
@@ -223,7 +223,7 @@ final class PageDecoder {
   }
 
   private Ints levels(Encoding levelEncoding, ValuesType kind, int max) throws IOException {
-    if (max == 0) {
+    if (max == 0 || entries == 0) {
       return () -> 0;
     }
     ValuesReader levels = readerOf(levelEncoding, kind);
