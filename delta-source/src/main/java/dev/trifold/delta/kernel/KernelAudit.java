@@ -125,7 +125,7 @@ public final class KernelAudit {
               .withMaxCatalogVersion(catalog.get().ratified().head())
               .withLogData(catalog.get().staged().values().stream().map(this::logData).toList());
     }
-    Snapshot snapshot = builder.build(DefaultEngine.create(files));
+    Snapshot snapshot = builder.build(new KnownTypesEngine(files));
     differences.addAll(
         KernelSchema.differences(snapshot.getSchema(), snapshot.getPartitionColumnNames(), state));
     int slices =

@@ -1,5 +1,11 @@
 package dev.trifold.delta.kernel;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.trifold.delta.action.LogJson;
 import dev.trifold.model.Column;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
@@ -45,6 +51,38 @@ final class KernelSchema {
               + ".");
     }
     return differences;
+  }
+
+  /**
+   * Kernel throws on void and on intervals, and would then audit nothing. This takes them as our
+   * parser should, but shares no code with it. Text that is not JSON is left for Kernel to judge.
+   */
+  static String inKnownTypes(String schemaString) {
+    try {
+      return inKnownTypes(LogJson.MAPPER.readTree(schemaString)).toString();
+    } catch (JsonProcessingException e) {
+      return schemaString;
+    }
+  }
+
+  /** Takes a type, or a struct's field. */
+  private static JsonNode inKnownTypes(JsonNode node) {
+    if (node.asText().startsWith("interval ")) {
+      return TextNode.valueOf(node.asText().matches(".*(year|month)") ? "integer" : "long");
+    }
+    if (node instanceof ObjectNode parent) {
+      for (String key : List.of("type", "elementType", "keyType", "valueType")) {
+        if (parent.has(key)) {
+          parent.set(key, inKnownTypes(parent.get(key)));
+        }
+      }
+      if (parent.get("fields") instanceof ArrayNode fields) {
+        fields.forEach(KernelSchema::inKnownTypes);
+        fields.removeIf(field -> field.path("type").asText().matches("void|null"));
+        return fields.isEmpty() ? TextNode.valueOf("void") : parent;
+      }
+    }
+    return node;
   }
 
   private static String describe(Column column) {

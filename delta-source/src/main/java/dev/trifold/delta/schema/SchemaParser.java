@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.delta.action.LogErrors;
 import dev.trifold.delta.action.LogJson;
+import dev.trifold.delta.value.IntervalType;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Type;
@@ -82,12 +83,16 @@ final class SchemaParser {
       if (!names.add(name.toLowerCase(Locale.ROOT))) {
         throw LogErrors.inLog("its schema has the column " + prefix + name + " twice");
       }
-      if (List.of("void", "null").contains(field.path("type").asText())) {
+      if (hasOnlyVoid(field.path("type"))) {
         warn.accept(
             "Column "
                 + prefix
                 + name
-                + " is left out, because its type is void and it can hold only nulls.");
+                + " is left out, because "
+                + (field.path("type").isTextual()
+                    ? "its type is void and it"
+                    : "its fields are all void and")
+                + " can hold only nulls.");
       } else {
         fields.add(structField(field, name, prefix, depth));
       }
@@ -99,6 +104,16 @@ final class SchemaParser {
           "Add one.");
     }
     return new Type.Struct(fields);
+  }
+
+  /** An array or map of void does not count, since it has a length. */
+  private static boolean hasOnlyVoid(JsonNode type) {
+    if (type.isTextual()) {
+      return List.of("void", "null").contains(type.asText());
+    }
+    JsonNode fields = type.path("fields");
+    return !fields.isEmpty()
+        && fields.valueStream().allMatch(field -> hasOnlyVoid(field.path("type")));
   }
 
   private Field structField(JsonNode field, String name, String prefix, int depth) {
@@ -113,13 +128,16 @@ final class SchemaParser {
     boolean padded =
         metadata.path("__CHAR_VARCHAR_TYPE_STRING").asText("").matches("(?s)(.*\\W)?char\\(.*")
             || field.path("type").asText().startsWith("char(");
+    Optional<String> comment = Optional.ofNullable(metadata.path("comment").textValue());
     return new Field(
         mapped ? OptionalInt.of(id.asInt()) : OptionalInt.empty(),
         name,
         owner.physicalName(),
         type(field.path("type"), owner, depth + 1),
         field.path("nullable").asBoolean(true),
-        Optional.ofNullable(metadata.path("comment").textValue()),
+        intervalOf(field.path("type"))
+            .map(interval -> interval.noteBefore(comment))
+            .or(() -> comment),
         formerTypes(owner),
         padded,
         isCollated(owner));
@@ -148,6 +166,11 @@ final class SchemaParser {
     if (depth > MAX_LEVELS || ++fieldCount > MAX_FIELDS) {
       throw tooLarge();
     }
+    Optional<IntervalType> interval = intervalOf(type);
+    if (interval.isPresent()) {
+      warn.accept(interval.get().warningAbout(owner.column()));
+      return interval.get().stored();
+    }
     if (type.isTextual()) {
       return primitive(type.asText(), owner.column());
     }
@@ -173,6 +196,12 @@ final class SchemaParser {
       case "udt" -> type(type.path("sqlType"), owner, depth + 1);
       default -> throw unknownType(type.path("type").asText(), owner.column());
     };
+  }
+
+  private static Optional<IntervalType> intervalOf(JsonNode type) {
+    return type.path("type").asText().equals("udt")
+        ? intervalOf(type.path("sqlType"))
+        : IntervalType.named(type.asText());
   }
 
   private static Type primitive(String name, String column) {

@@ -3,6 +3,8 @@ package dev.trifold.delta.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.delta.action.LogErrors;
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import java.math.BigDecimal;
@@ -24,7 +26,16 @@ public final class PartitionValues {
   private final List<Field> columns;
   private final Consumer<String> warn;
 
+  /** Refuses an interval, since the protocol has no spelling for its values. */
   public PartitionValues(List<Field> columns, Consumer<String> warn) {
+    for (Field column : columns) {
+      if (IntervalType.isOf(column)) {
+        throw TrifoldException.unsupported(
+            ErrorCode.UNSUPPORTED_PARTITION_TYPE,
+            "The partition column " + column.name() + " is an interval.",
+            "Write the table again, partitioned by another column.");
+      }
+    }
     this.columns = columns;
     this.warn = warn;
   }

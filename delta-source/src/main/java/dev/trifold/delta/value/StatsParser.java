@@ -33,6 +33,10 @@ public final class StatsParser {
     List<Column> leaves = Column.leavesOf(schema);
     leafCount = leaves.size();
     for (int i = 0; i < leafCount; i++) {
+      // The protocol gives no unit for an interval's bounds, and Spark writes none.
+      if (IntervalType.isOf(leaves.get(i).field())) {
+        continue;
+      }
       StatsNode node = root;
       for (String name : leaves.get(i).physicalPath()) {
         node = node.child(name);

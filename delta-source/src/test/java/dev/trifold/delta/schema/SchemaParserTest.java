@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.delta.action.LogJson;
+import dev.trifold.delta.action.StatsText;
+import dev.trifold.delta.value.PartitionValues;
+import dev.trifold.delta.value.StatsParser;
+import dev.trifold.model.ColumnStats;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import java.time.Duration;
@@ -15,6 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SchemaParserTest {
@@ -61,8 +66,57 @@ class SchemaParserTest {
                 .fields())
         .hasSize(1);
     assertThat(warnings).singleElement().asString().startsWith("Column v is left out");
-    assertThatThrownBy(() -> parse(false, "{\"name\":\"i\",\"type\":\"interval day\"}"))
-        .hasMessageContaining("Column i has the type interval day");
+    assertThatThrownBy(() -> parse(false, "{\"name\":\"i\",\"type\":\"interval\"}"))
+        .hasMessageContaining("Column i has the type interval,");
+  }
+
+  @Test
+  void leavesOutStructsOfOnlyVoidButRefusesAnArrayOfThem() {
+    String empty =
+        struct(field("v", "\"void\"") + "," + field("w", struct(field("v", "\"void\""))));
+    String mixed = struct(field("n", "\"long\"") + "," + field("inner", empty));
+
+    assertThat(parse(false, field("s", mixed) + "," + field("outer", empty)).sql())
+        .isEqualTo("struct<s:struct<n:long>>");
+    assertThat(warnings)
+        .satisfiesExactly(
+            first -> assertThat(first).startsWith("Column s.inner is left out"),
+            second -> assertThat(second).startsWith("Column outer is left out"));
+    assertThatThrownBy(
+            () -> parse(false, field("a", "{\"type\":\"array\",\"elementType\":" + empty + "}")))
+        .hasMessageContaining("has no fields");
+    assertThatThrownBy(() -> parse(false, field("outer", empty)))
+        .hasMessageContaining("no columns");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "year, int, months",
+    "year to month, int, months",
+    "month, int, months",
+    "day, long, microseconds",
+    "day to second, long, microseconds",
+    "hour to minute, long, microseconds"
+  })
+  void anIntervalIsANumberWithNoBoundsThatCannotPartition(String fields, String type, String unit) {
+    String interval = "\"interval " + fields + "\"";
+    Type.Struct schema =
+        parse(
+            false,
+            field("i", interval)
+                + ","
+                + field("s", struct(field("i", interval)))
+                + ","
+                + field("n", "\"long\""));
+    String bounds = "{\"i\":1,\"s\":{\"i\":1},\"n\":1}";
+    String stats = "{\"numRecords\":1,\"minValues\":" + bounds + ",\"maxValues\":" + bounds + "}";
+
+    assertThat(schema.sql()).isEqualTo("struct<i:%s,s:struct<i:%<s>,n:long>", type);
+    assertThat(warnings).hasSize(2).allMatch(warning -> warning.endsWith(unit + "."));
+    assertThat(new StatsParser(schema, 32).parse(new StatsText.Decoded(stats), false).columns())
+        .containsExactly(ColumnStats.UNKNOWN, ColumnStats.UNKNOWN, new ColumnStats(1L, 1L, null));
+    assertThatThrownBy(() -> new PartitionValues(schema.fields().subList(0, 1), warnings::add))
+        .hasMessageContaining("partition column i is an interval");
   }
 
   @ParameterizedTest
@@ -94,6 +148,14 @@ class SchemaParserTest {
     assertThat(Intervals.parse("interval soon")).isEmpty();
   }
 
+  private static String field(String name, String type) {
+    return "{\"name\":\"" + name + "\",\"type\":" + type + "}";
+  }
+
+  private static String struct(String fields) {
+    return "{\"type\":\"struct\",\"fields\":[" + fields + "]}";
+  }
+
   private Type.Struct parse(boolean mapped, String fields) {
     return new SchemaParser(
             mapped,
@@ -105,6 +167,6 @@ class SchemaParserTest {
                         LogJson.MAPPER.createArrayNode().add("typeWidening").add("collations")),
                 warnings::add),
             warnings::add)
-        .parse("{\"type\":\"struct\",\"fields\":[" + fields + "]}");
+        .parse(struct(fields));
   }
 }
