@@ -4,6 +4,7 @@ import static org.apache.parquet.format.Type.INT32;
 import static org.apache.parquet.format.Type.INT64;
 import static org.apache.parquet.format.Type.INT96;
 
+import dev.trifold.delta.datafile.Annotation;
 import dev.trifold.delta.datafile.LegacyCalendar;
 import dev.trifold.delta.datafile.StoredColumn;
 import dev.trifold.delta.page.PlainValues;
@@ -11,8 +12,9 @@ import dev.trifold.model.Type;
 import dev.trifold.model.Type.Simple;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.EnumSet;
 import java.util.Optional;
-import org.apache.parquet.format.ConvertedType;
+import java.util.Set;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,9 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
 
   private static final long MICROS_PER_DAY = 86_400_000_000L;
   private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
+  private static final Set<Annotation> TEXT =
+      EnumSet.of(
+          Annotation.NONE, Annotation.STRING, Annotation.ENUM, Annotation.JSON, Annotation.BSON);
 
   /**
    * Empty if no reader could take the one type for the other.
@@ -50,7 +55,7 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
       boolean keepsInt96) {
     SchemaElement leaf = ParquetTypes.primitive(typeInCopy);
     SchemaElement source = stored.element();
-    if (source.isSetLogicalType() && source.getLogicalType().isSetUNKNOWN()) {
+    if (stored.annotation() == Annotation.NULLS) {
       return changed(
           leaf,
           "nulls",
@@ -58,14 +63,15 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
             throw new ArithmeticException("not null");
           });
     }
+    if (!hasMeaning(stored, type)) {
+      return Optional.empty();
+    }
     if (type instanceof Type.Decimal decimal) {
       return toDecimal(stored, decimal, leaf);
     }
-    if (stored.scale() >= 0) {
-      return Optional.empty();
-    }
     return switch ((Simple) type) {
-      case BYTE, SHORT, INT, LONG -> toInteger(stored, leaf);
+      case BYTE, SHORT, INT, LONG -> toInteger(stored, type, leaf);
+      case FLOAT -> toFloat(stored, leaf);
       case DOUBLE -> toDouble(stored, leaf);
       case DATE -> toDate(stored, leaf, calendar);
       case TIMESTAMP, TIMESTAMP_NTZ ->
@@ -74,7 +80,7 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
           source.getType() == org.apache.parquet.format.Type.FIXED_LEN_BYTE_ARRAY
               ? changed(leaf, "bytes", (from, i, to) -> to.addBytes(from.bytesAt(i)))
               : keptIfAlike(stored, leaf);
-      case BOOLEAN, FLOAT, VARIANT -> keptIfAlike(stored, leaf);
+      case BOOLEAN, VARIANT -> keptIfAlike(stored, leaf);
     };
   }
 
@@ -93,15 +99,59 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
     return converted;
   }
 
-  private static Optional<Conversion> toInteger(StoredColumn stored, SchemaElement leaf) {
-    if (!isInteger(stored)
-        || (stored.element().getType() == leaf.getType() && !stored.isUnsigned())) {
-      return keptIfAlike(stored, leaf);
+  /**
+   * Whether an annotation leaves the values any meaning under a type. Like Spark, this takes a date
+   * or time for its bare number under an integer type, and text for its bytes.
+   */
+  private static boolean hasMeaning(StoredColumn stored, Type type) {
+    Annotation annotation = stored.annotation();
+    boolean number = annotation.isSigned() || annotation.isUnsigned();
+    if (annotation == Annotation.CONTRADICTORY) {
+      return false;
     }
-    return fromLongs(leaf, "integer", integers(stored));
+    if (type instanceof Type.Decimal) {
+      return number || annotation == Annotation.DECIMAL;
+    }
+    return switch ((Simple) type) {
+      case BYTE, SHORT, INT, LONG -> stored.scale() <= 0;
+      case FLOAT, DOUBLE -> number || annotation == Annotation.FLOAT16;
+      case DATE -> annotation.isSigned() || annotation == Annotation.DATE;
+      case TIMESTAMP, TIMESTAMP_NTZ ->
+          annotation.isSigned() || annotation.isTimestamp() || annotation == Annotation.DATE;
+      case STRING -> TEXT.contains(annotation);
+      case BOOLEAN, BINARY, VARIANT -> annotation != Annotation.DECIMAL;
+    };
+  }
+
+  /** A copy holds a byte or short as an int, so nothing later would notice one out of range. */
+  private static Optional<Conversion> toInteger(
+      StoredColumn stored, Type type, SchemaElement leaf) {
+    if (!isInteger(stored)) {
+      return Optional.empty();
+    }
+    Annotation annotation = stored.annotation();
+    boolean narrow = type == Simple.BYTE || type == Simple.SHORT;
+    boolean fits =
+        annotation.isSigned() || (type == Simple.SHORT && annotation == Annotation.UINT_8);
+    if (stored.element().getType() == leaf.getType() && !stored.isUnsigned() && (!narrow || fits)) {
+      return Optional.of(none(leaf));
+    }
+    Longs integers = integers(stored);
+    int greatest = type == Simple.BYTE ? Byte.MAX_VALUE : Short.MAX_VALUE;
+    return fromLongs(
+        leaf, "integer", narrow ? (from, i) -> within(greatest, integers.read(from, i)) : integers);
+  }
+
+  private static Optional<Conversion> toFloat(StoredColumn stored, SchemaElement leaf) {
+    return isHalf(stored)
+        ? fromLongs(leaf, "half", (from, i) -> Float.floatToIntBits(half(from.bytesAt(i))))
+        : keptIfAlike(stored, leaf);
   }
 
   private static Optional<Conversion> toDouble(StoredColumn stored, SchemaElement leaf) {
+    if (isHalf(stored)) {
+      return fromLongs(leaf, "half", (from, i) -> Double.doubleToLongBits(half(from.bytesAt(i))));
+    }
     Longs integers = integers(stored);
     return switch (stored.element().getType()) {
       case FLOAT ->
@@ -135,7 +185,9 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
     String name = rebased ? "hybrid in " + calendar.zone() : "time";
     SchemaElement source = stored.element();
     Longs micros;
-    if (source.getType() == INT32 && type == Simple.TIMESTAMP_NTZ && isDate(source)) {
+    if (source.getType() == INT32
+        && type == Simple.TIMESTAMP_NTZ
+        && stored.annotation() == Annotation.DATE) {
       Longs days = days(calendar);
       return fromLongs(
           leaf, name, (from, i) -> Math.multiplyExact(days.read(from, i), MICROS_PER_DAY));
@@ -169,7 +221,7 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
   private static Optional<Conversion> toDecimal(
       StoredColumn stored, Type.Decimal decimal, SchemaElement leaf) {
     if (stored.scale() == decimal.scale() && stored.precision() <= decimal.precision()) {
-      Optional<SchemaElement> asStored = ParquetTypes.decimalAsStored(decimal, stored.element());
+      Optional<SchemaElement> asStored = ParquetTypes.decimalAsStored(decimal, stored);
       if (asStored.isPresent()) {
         return asStored.map(Conversion::none);
       }
@@ -229,9 +281,32 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
     return stored.element().getType() == INT32 || stored.element().getType() == INT64;
   }
 
-  private static boolean isDate(SchemaElement source) {
-    return source.getConverted_type() == ConvertedType.DATE
-        || (source.isSetLogicalType() && source.getLogicalType().isSetDATE());
+  private static long within(int greatest, long value) {
+    if (value > greatest || value < -greatest - 1) {
+      throw new ArithmeticException("out of range");
+    }
+    return value;
+  }
+
+  private static boolean isHalf(StoredColumn stored) {
+    return stored.annotation() == Annotation.FLOAT16
+        && stored.element().getType() == org.apache.parquet.format.Type.FIXED_LEN_BYTE_ARRAY
+        && stored.element().getType_length() == Short.BYTES;
+  }
+
+  /**
+   * IEEE 754's binary16. The JDK decodes it from version 20 on, and Parquet keeps its own private.
+   */
+  private static float half(byte[] littleEndian) {
+    int exponent = (littleEndian[1] >> 2) & 0x1f;
+    int fraction = ((littleEndian[1] & 3) << Byte.SIZE) | (littleEndian[0] & 0xff);
+    float magnitude =
+        switch (exponent) {
+          case 0 -> Math.scalb((float) fraction, -24);
+          case 0x1f -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+          default -> Math.scalb((float) (0x400 | fraction), exponent - 25);
+        };
+    return littleEndian[1] < 0 ? -magnitude : magnitude;
   }
 
   private static Optional<Conversion> fromLongs(SchemaElement leaf, String name, Longs values) {

@@ -1,5 +1,7 @@
 package dev.trifold.delta.copy;
 
+import static dev.trifold.delta.datafile.StoredForms.MAX_INT32_DIGITS;
+import static dev.trifold.delta.datafile.StoredForms.MAX_INT64_DIGITS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.parquet.format.Type.BOOLEAN;
 import static org.apache.parquet.format.Type.BYTE_ARRAY;
@@ -10,6 +12,7 @@ import static org.apache.parquet.format.Type.INT32;
 import static org.apache.parquet.format.Type.INT64;
 
 import dev.trifold.delta.datafile.StoredColumn;
+import dev.trifold.delta.datafile.StoredForms;
 import dev.trifold.delta.page.PlainValues;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Simple;
@@ -38,16 +41,15 @@ import org.apache.parquet.schema.Types;
 
 /** The standard Parquet form of the table's types and values. Its elements have no names yet. */
 final class ParquetTypes {
-  private static final int MAX_INT32_DIGITS = 9;
-  private static final int MAX_INT64_DIGITS = 18;
-
   private ParquetTypes() {}
 
   static SchemaElement primitive(Type type) {
     var element = new SchemaElement();
     if (type instanceof Type.Decimal decimal) {
       if (decimal.precision() > MAX_INT64_DIGITS) {
-        element.setType(FIXED_LEN_BYTE_ARRAY).setType_length(bytesFor(decimal.precision()));
+        element
+            .setType(FIXED_LEN_BYTE_ARRAY)
+            .setType_length(StoredForms.bytesFor(decimal.precision()));
       } else {
         element.setType(decimal.precision() > MAX_INT32_DIGITS ? INT64 : INT32);
       }
@@ -82,20 +84,19 @@ final class ParquetTypes {
     };
   }
 
-  /** A decimal in the physical type that a file has. Empty if that is too narrow, or not fixed. */
-  static Optional<SchemaElement> decimalAsStored(Type.Decimal decimal, SchemaElement stored) {
-    SchemaElement element = annotate(new SchemaElement().setType(stored.getType()), decimal);
-    return switch (stored.getType()) {
-      case INT32 ->
-          decimal.precision() <= MAX_INT32_DIGITS ? Optional.of(element) : Optional.empty();
-      case INT64 ->
-          decimal.precision() <= MAX_INT64_DIGITS ? Optional.of(element) : Optional.empty();
-      case FIXED_LEN_BYTE_ARRAY ->
-          bytesFor(decimal.precision()) <= stored.getType_length()
-              ? Optional.of(element.setType_length(stored.getType_length()))
-              : Optional.empty();
-      default -> Optional.empty();
-    };
+  /** A decimal in the physical type that a file has. Empty unless readers would get it right. */
+  static Optional<SchemaElement> decimalAsStored(Type.Decimal decimal, StoredColumn stored) {
+    SchemaElement element =
+        annotate(new SchemaElement().setType(stored.element().getType()), decimal);
+    if (element.getType() == FIXED_LEN_BYTE_ARRAY) {
+      element.setType_length(stored.element().getType_length());
+    }
+    // Chunks that stay bytes keep their bloom filters.
+    var copied = new StoredColumn(element, stored.chunks());
+    return StoredForms.hazardsOf(copied, decimal).isEmpty()
+            && !StoredForms.hasMisleadingBloomFilter(copied, decimal)
+        ? Optional.of(element)
+        : Optional.empty();
   }
 
   static SchemaElement list() {
@@ -211,9 +212,5 @@ final class ParquetTypes {
         .setPrecision(decimal.precision())
         .setScale(decimal.scale())
         .setLogicalType(LogicalType.DECIMAL(new DecimalType(decimal.scale(), decimal.precision())));
-  }
-
-  private static int bytesFor(int precision) {
-    return BigInteger.TEN.pow(precision).bitLength() / Byte.SIZE + 1;
   }
 }

@@ -56,11 +56,15 @@ public record StoredColumn(SchemaElement element, List<ColumnMetaData> chunks) {
     return false;
   }
 
+  public Annotation annotation() {
+    return Annotation.of(element);
+  }
+
   public boolean isInt96() {
     return is(org.apache.parquet.format.Type.INT96);
   }
 
-  /** Narrower unsigned integers fit the signed type that holds them, and are no trouble. */
+  /** Whether a value may look negative. Narrower unsigned integers fit an INT32 as they are. */
   public boolean isUnsigned() {
     if (element.isSetLogicalType() && element.getLogicalType().isSetINTEGER()) {
       var integer = element.getLogicalType().getINTEGER();

@@ -5,6 +5,12 @@ import static dev.trifold.delta.copy.CopyFixture.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.trifold.delta.datafile.FormsFile;
+import dev.trifold.delta.datafile.Pairing;
+import dev.trifold.delta.datafile.Pairings;
+import dev.trifold.delta.datafile.SchemaNode;
+import dev.trifold.delta.datafile.StoredColumn;
+import dev.trifold.delta.datafile.StoredForms;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.CopyLayout.Option;
@@ -26,9 +32,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.stream.IntStream;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
 import org.junit.jupiter.api.Test;
@@ -158,6 +166,60 @@ class ConversionTest {
     assertRefused("int32 c", Simple.STRING, 1, "which is no string");
     assertRefused("int32 c", Simple.TIMESTAMP_NTZ, 1, "which is no timestamp_ntz");
     assertRefused("int32 c", struct(Field.of("x", Simple.INT)), 1, "which is no struct");
+  }
+
+  @Test
+  void anAnnotationThatHasNoMeaningForTheTypeIsRefused() {
+    Binary sixteen = Binary.fromConstantByteArray(new byte[16]);
+    assertRefused("fixed_len_byte_array(16) c (UUID)", Simple.STRING, sixteen, "is no string");
+    assertRefused("int64 c (TIME(MICROS,true))", Simple.TIMESTAMP, 1L, "is no timestamp");
+    assertRefused("int32 c (TIME(MILLIS,true))", Simple.DATE, 1, "is no date");
+    assertRefused("int32 c (DATE)", Simple.DOUBLE, 1, "is no double");
+    assertRefused(MICROS, new Type.Decimal(20, 0), 1L, "is no decimal");
+    assertRefused("binary c (DECIMAL(38,0))", Simple.BINARY, sixteen, "is no binary");
+  }
+
+  @Test
+  void aByteOrShortMustFitThoughTheCopyHoldsAnInt() throws IOException {
+    assertThat(copied("int32 c (INTEGER(8,false))", Simple.SHORT, 217)).containsExactly(217);
+    assertKeptAs("int32 c");
+    assertRefused("int32 c (INTEGER(8,false))", Simple.BYTE, 128, "does not fit");
+    assertRefused("int32 c (INTEGER(16,false))", Simple.SHORT, 32_768, "does not fit");
+    assertRefused("int64 c", Simple.BYTE, -129L, "does not fit");
+  }
+
+  @Test
+  void halfFloatsKeepTheirSpecialValues() throws IOException {
+    Object[] stored =
+        IntStream.of(0x8000, 0xfc00, 0x7e00, 0x03ff, 0x3555)
+            .mapToObj(
+                bits -> Binary.fromConstantByteArray(new byte[] {(byte) bits, (byte) (bits >> 8)}))
+            .toArray();
+    assertThat(copied("fixed_len_byte_array(2) c (FLOAT16)", Simple.FLOAT, stored))
+        .containsExactly(-0.0f, Float.NEGATIVE_INFINITY, Float.NaN, 0x3ffp-24f, 0.333251953125f);
+  }
+
+  @Test
+  void everyPairingIsCopiedIntoAListedForm() throws IOException {
+    List<Pairing> pairings = Pairings.all();
+    new FormsFile(pairings).writeTo(files.sourcePath, true);
+    Field[] fields =
+        IntStream.range(0, pairings.size())
+            .mapToObj(i -> Field.of("c" + i, pairings.get(i).type()))
+            .toArray(Field[]::new);
+    files.make(files.plan(struct(fields)));
+
+    FileMetaData footer = CopyFixture.footerOf(files.copyPath);
+    List<SchemaNode> leaves = SchemaNode.rootOf(footer).children();
+    assertThat(leaves).hasSameSizeAs(pairings);
+    for (int i = 0; i < pairings.size(); i++) {
+      Pairing pairing = pairings.get(i);
+      StoredColumn copied = StoredColumn.of(footer, leaves.get(i));
+      assertThat(StoredForms.hazardsOf(copied, pairing.type())).as("%s", pairing).isEmpty();
+      assertThat(StoredForms.hasMisleadingBloomFilter(copied, pairing.type()))
+          .as("%s", pairing)
+          .isFalse();
+    }
   }
 
   @Test
