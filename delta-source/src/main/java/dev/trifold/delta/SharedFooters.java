@@ -22,7 +22,7 @@ public final class SharedFooters {
   public static final SharedFooters NONE = new SharedFooters(new Pool(), 1);
 
   private static final long MAX_BYTES = 32 << 20;
-  private static final int BYTES_OF_AN_ENTRY = 400;
+  private static final long BYTES_OF_AN_ENTRY = 400;
   private static final long MAX_AGE_MILLIS = 60_000;
 
   private record Key(String tableId, Location file, long claimedBytes) {}

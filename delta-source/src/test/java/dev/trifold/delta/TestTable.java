@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -317,12 +318,20 @@ public final class TestTable {
 
   public static byte[] parquet(
       MessageType schema, List<? extends Group> rows, Map<String, String> properties) {
+    return parquet(schema, rows, settings -> settings.withExtraMetaData(properties));
+  }
+
+  public static byte[] parquet(
+      MessageType schema,
+      List<? extends Group> rows,
+      UnaryOperator<ExampleParquetWriter.Builder> settings) {
     var bytes = new ByteArrayOutputStream();
     try (var writer =
-        ExampleParquetWriter.builder(outputTo(bytes))
-            .withConf(new PlainParquetConfiguration())
-            .withType(schema)
-            .withExtraMetaData(properties)
+        settings
+            .apply(
+                ExampleParquetWriter.builder(outputTo(bytes))
+                    .withConf(new PlainParquetConfiguration())
+                    .withType(schema))
             .build()) {
       for (Group row : rows) {
         writer.write(row);

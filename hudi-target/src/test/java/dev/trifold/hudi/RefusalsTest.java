@@ -60,13 +60,14 @@ class RefusalsTest {
   }
 
   @Test
-  void refusesOnlyTheHazardsOfReadingByName() {
+  void refusesOnlyTheHazardsThatItsReadersMind() {
 
     assertThat(refusedHazards(field("a", Simple.INT, List.of())))
         .containsExactlyInAnyOrder(
             Hazard.Kind.FOUND_ONLY_BY_ID,
             Hazard.Kind.FOREIGN_FIELD_IDS,
             Hazard.Kind.NANOSECONDS,
+            Hazard.Kind.NARROWER_FLOAT,
             Hazard.Kind.MISREAD_FORM);
   }
 

@@ -70,8 +70,8 @@ public record Hazard(Kind kind, String column, Map<List<String>, OptionalInt> fi
     FOUND_ONLY_BY_ID,
     /** An array is stored in a layout from before Parquet's three-level standard. */
     LEGACY_LIST,
-    /** Values have an encoding of Parquet's version 2, neither plain nor a dictionary. */
-    NEWER_ENCODING,
+    /** Values have an encoding of Parquet's version 2, or are annotated as narrower integers. */
+    NEEDS_ROW_READER,
     /** The file has no field ids. */
     NO_FIELD_IDS,
     /** The file has a column that the schema lacks. */

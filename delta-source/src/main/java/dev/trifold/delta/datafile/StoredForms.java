@@ -60,7 +60,7 @@ public final class StoredForms {
       // Iceberg 1.6 throws on a long that was a byte or short, but only in its vectorized reader.
       // That is also the trouble with a newer encoding, for which the target turns that reader off.
       boolean wasNarrower = type == Simple.LONG && form.is(INT32, INT_8, INT_16, INT_32);
-      return wasNarrower ? List.of(Kind.NEWER_ENCODING) : List.of();
+      return wasNarrower ? List.of(Kind.NEEDS_ROW_READER) : List.of();
     }
     List<Kind> kinds = new ArrayList<>(List.of(form.whyUnlisted(type)));
     // These two say by themselves that Hudi's readers fail.

@@ -36,9 +36,12 @@ final class ValueHazards {
   /** Takes the statistics that the log gives, and that the footer has not refuted. */
   void check(FooterHazards.Leaf leaf, StoredColumn stored, ColumnStats logged) {
     if (stored.hasNewerEncoding()) {
-      found.add(new Hazard(Hazard.Kind.NEWER_ENCODING, leaf.column()));
+      found.add(new Hazard(Hazard.Kind.NEEDS_ROW_READER, leaf.column()));
     }
     Type type = leaf.field().type();
+    if (StoredForms.hasMisleadingBloomFilter(stored, type)) {
+      found.add(new Hazard(Hazard.Kind.UNLISTED_FORM, leaf.column()));
+    }
     if (type != Type.Simple.DATE
         && type != Type.Simple.TIMESTAMP
         && type != Type.Simple.TIMESTAMP_NTZ) {

@@ -17,10 +17,10 @@ public enum IntervalType {
   DAY_TIME("day|hour|minute|second", Simple.LONG, "microseconds");
 
   private final Pattern names;
-  private final Type stored;
+  private final Type.Simple stored;
   private final String unit;
 
-  IntervalType(String fields, Type stored, String unit) {
+  IntervalType(String fields, Type.Simple stored, String unit) {
     this.names = Pattern.compile("interval (" + fields + ")( to (" + fields + "))?");
     this.stored = stored;
     this.unit = unit;

@@ -215,6 +215,21 @@ class FooterInspectionTest {
   }
 
   @Test
+  void aBloomFilterOfAnotherWidthUnlistsAForm() {
+    MessageType schema = MessageTypeParser.parseMessageType("message m { optional int32 c; }");
+    List<Group> rows = List.of(new SimpleGroup(schema).append("c", 7));
+    byte[] filtered =
+        TestTable.parquet(
+            schema,
+            rows,
+            settings -> settings.withBloomFilterEnabled(true).withDictionaryEncoding(false));
+
+    assertThat(hazards(Simple.LONG, filtered)).containsExactly(Kind.UNLISTED_FORM);
+    assertThat(hazards(Simple.INT, filtered)).isEmpty();
+    assertThat(hazards(Simple.LONG, TestTable.parquet(schema, rows))).isEmpty();
+  }
+
+  @Test
   void aFileThatIsNotParquetIsNamed() {
     assertThatThrownBy(() -> hazards(Simple.LONG, new byte[100]))
         .hasMessageContaining("file.parquet is not a readable Parquet file");

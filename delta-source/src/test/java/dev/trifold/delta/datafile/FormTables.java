@@ -58,7 +58,7 @@ public final class FormTables {
     }
     if (hazards.isEmpty()) {
       tables.add("listed");
-    } else if (hazards.equals(List.of(Kind.NEWER_ENCODING))) {
+    } else if (hazards.equals(List.of(Kind.NEEDS_ROW_READER))) {
       tables.add("listed_unvectorized");
     } else {
       tables.addAll(List.of("unlisted", "iceberg/" + number));

@@ -67,7 +67,7 @@ public final class Refusals {
               + ", because its timestamps are in nanoseconds.",
           Remedies.rewriteInDeltaRs() + " Or sync with --to hudi-mirror.");
     }
-    if (hazard.kind() == Hazard.Kind.MISREAD_FORM) {
+    if (hazard.kind() == Hazard.Kind.MISREAD_FORM || hazard.kind() == Hazard.Kind.NARROWER_FLOAT) {
       throw TrifoldException.unsupported(
           ErrorCode.PARQUET_FORM,
           "Spark's Hudi reader would misread column "

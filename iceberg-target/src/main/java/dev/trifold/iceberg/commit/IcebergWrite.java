@@ -146,7 +146,7 @@ public final class IcebergWrite implements Write {
     for (Hazard hazard : file.hazards()) {
       if (hazard.kind() == Hazard.Kind.UNKNOWN_COLUMN) {
         ids.admitHidden(hazard.fieldIds().keySet());
-      } else if (hazard.kind() == Hazard.Kind.NEWER_ENCODING
+      } else if (hazard.kind() == Hazard.Kind.NEEDS_ROW_READER
           || hazard.kind() == Hazard.Kind.SHREDDED_VARIANT) {
         // Spark's vectorized reader throws on such files.
         defaults.put("read.parquet.vectorization.enabled", "false");

@@ -38,7 +38,7 @@ public final class CommitCopies {
   private static final Set<Hazard.Kind> IN_THE_VALUES =
       Set.of(
           Hazard.Kind.SHREDDED_VARIANT,
-          Hazard.Kind.NEWER_ENCODING,
+          Hazard.Kind.NEEDS_ROW_READER,
           Hazard.Kind.NULL_ARRAY_OF_STRUCTS,
           Hazard.Kind.DISTANT_INT96);
 

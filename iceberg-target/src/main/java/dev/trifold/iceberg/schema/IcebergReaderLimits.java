@@ -165,7 +165,7 @@ public final class IcebergReaderLimits {
               NARROWER_FLOAT,
               SHREDDED_VARIANT,
               FOUND_ONLY_BY_ID,
-              NEWER_ENCODING,
+              NEEDS_ROW_READER,
               NO_FIELD_IDS,
               UNKNOWN_FIELD_ID,
               ABSENT_PARTITION,
