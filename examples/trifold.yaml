@@ -17,6 +17,8 @@ defaults:
   rebuild_recreated: false
   ## Give Iceberg corrected copies of the files that Spark or Trino would misread.
   # rewrite: needed
+  ## Serve more readers than those two.
+  # readers: [spark, trino, pyiceberg]
   # s3:
   #   region: ${AWS_REGION:-eu-west-1}
   #   role_arn: arn:aws:iam::123456789012:role/trifold

@@ -30,6 +30,7 @@
       <directory>${project.basedir}/..</directory>
       <outputDirectory/>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
         <include>deploy/**</include>

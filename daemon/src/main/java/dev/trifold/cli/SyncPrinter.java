@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.trifold.error.Text;
 import dev.trifold.plugins.Format;
 import dev.trifold.plugins.Plugins;
+import dev.trifold.readers.Reader;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.translate.ByteSizes;
 
@@ -98,6 +99,14 @@ final class SyncPrinter {
             + ".load("
             + quoted(result.synced().orElseThrow().location().display())
             + ")");
+    // A fault that every table of the format has is no warning, or each sync would carry one.
+    result.readerFaults().stream()
+        .filter(
+            finding ->
+                finding.givesWrongRows()
+                    && result.warnings().stream()
+                        .noneMatch(warning -> warning.contains(finding.problem())))
+        .forEach(finding -> output.line("  but " + finding.sentence(Reader.DEFAULT)));
   }
 
   private static String quoted(String text) {

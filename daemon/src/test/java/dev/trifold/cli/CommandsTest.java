@@ -34,7 +34,10 @@ class CommandsTest extends CommandFixture {
     assertThat(ran.out())
         .containsPattern(
             "\\(iceberg\\): synced to version 1, 3 files added, 0 removed, in \\d+\\.\\d\\d s")
-        .contains("load(\"" + path + "/_iceberg\")", "(hudi): synced to version 1");
+        .contains(
+            "load(\"" + path + "/_iceberg\")",
+            "(hudi): synced to version 1",
+            "but Trino gets wrong rows");
   }
 
   @Test

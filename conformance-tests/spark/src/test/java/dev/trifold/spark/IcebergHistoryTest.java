@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,26 @@ class IcebergHistoryTest {
     assertTimeTravelAgrees(table, 1);
     Instant tooEarly = table.delta().commitTimes().get(1L).minusMillis(1);
     assertThatThrownBy(() -> asOf(table, tooEarly)).hasMessageContaining("Cannot find a snapshot");
+  }
+
+  @Test
+  @GlueReaders
+  void timeTravelIntoVersionsThatWereSkippedThrows(Lake lake) throws IOException {
+    SyncedTable table = lake.table(ICEBERG).commit(CREATE);
+    table.write(
+        "ALTER TABLE $t SET TBLPROPERTIES (delta.checkpointInterval = 3)",
+        "DELETE FROM $t WHERE id = 0",
+        "DELETE FROM $t WHERE id = 1");
+    Map<Long, Instant> times = table.delta().commitTimes();
+    for (long version = 0; version < 3; version++) {
+      Files.delete(table.delta().commitFile(version));
+    }
+
+    table.syncAndCompare();
+
+    assertThatThrownBy(() -> asOf(table, times.get(2L))).hasMessageContaining("snapshot");
+    asOf(table, times.get(0L)).assertSameAs(table.delta().rowsAt(0), ICEBERG, "before the gap");
+    asOf(table, times.get(3L)).assertSameAs(table.delta().rows(), ICEBERG, "after the gap");
   }
 
   @Test

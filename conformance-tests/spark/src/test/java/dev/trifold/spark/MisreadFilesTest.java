@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -24,7 +25,9 @@ class MisreadFilesTest {
         "outputTimestampType",
         "TIMESTAMP_MILLIS",
         "TIMESTAMP_MICROS"),
-    LEGACY_CALENDAR("DATE '1200-03-01'", "datetimeRebaseModeInWrite", "LEGACY", "CORRECTED");
+    LEGACY_CALENDAR("DATE '1200-03-01'", "datetimeRebaseModeInWrite", "LEGACY", "CORRECTED"),
+    LEGACY_INT96(
+        "TIMESTAMP '1200-03-01 00:00:00'", "int96RebaseModeInWrite", "LEGACY", "CORRECTED");
 
     private final String query;
     private final String setting;
@@ -54,7 +57,7 @@ class MisreadFilesTest {
 
   @ParameterizedTest
   @EnumSource
-  void verifyFindsOneThatTheSyncDidNotSample(Hazard hazard, Lake lake) throws IOException {
+  void oneAmongOthersIsFoundUnlessFootersAreOff(Hazard hazard, Lake lake) throws IOException {
     SyncedTable table = lake.table(ICEBERG);
     DeltaWriter delta = table.delta();
     delta.set(hazard.setting, hazard.harmless);
@@ -62,13 +65,30 @@ class MisreadFilesTest {
     table.write("INSERT INTO $t " + hazard.query);
     delta.set(hazard.setting, hazard.misread);
     table.write("INSERT INTO $t " + hazard.query);
-    // A sync opens the first file of each commit, so the misread one must come second.
+
     foldIntoThePreviousCommit(delta);
-    table.sync().assertStatus(0);
+    assertThat(table.sync().assertStatus(SyncedTable.REFUSED).out()).contains("moment");
+    table.sync("--no-footers").assertStatus(0);
 
     table.trifold("verify").assertStatus(0);
     assertThat(table.trifold("verify", "--footers").assertStatus(SyncedTable.FAILED).out())
         .contains("moment", ".parquet");
+    table.sync().assertStatus(SyncedTable.REFUSED);
+  }
+
+  /** INT96 has no statistics in the footer, and here the log has none either. */
+  @Test
+  void theValuesDecideAboutALegacyCalendarThatNoBoundSettles(Lake lake) {
+    SyncedTable table = lake.table(ICEBERG);
+    table.delta().set("spark.sql.parquet.int96RebaseModeInWrite", "LEGACY");
+    table.commit(
+        "CREATE TABLE $t USING delta TBLPROPERTIES (delta.dataSkippingNumIndexedCols = 0) AS SELECT TIMESTAMP '2024-01-02 03:04:05' moment");
+
+    table.write(
+        "INSERT INTO $t SELECT /*+ COALESCE(1) */ * FROM VALUES (TIMESTAMP '2024-01-02'), (TIMESTAMP '1200-03-01')");
+
+    assertThat(table.syncRefusedBy(ICEBERG)).contains("moment", "calendar");
+    table.syncAndCompare("--rewrite=needed");
   }
 
   private static void foldIntoThePreviousCommit(DeltaWriter delta) throws IOException {

@@ -3,6 +3,7 @@ package dev.trifold.spark;
 import static dev.trifold.spark.Format.HUDI;
 import static dev.trifold.spark.Format.ICEBERG;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -115,5 +116,18 @@ class PartitionsTest {
 
   private static String plan(Dataset<Row> query) {
     return query.queryExecution().executedPlan().toString();
+  }
+
+  @Test
+  @GlueReaders
+  void hudiWithoutItsMetadataTableThrowsAndNamesTheOption(Lake lake) {
+    SyncedTable table = lake.table(HUDI);
+    table.commit(
+        "CREATE TABLE $t USING delta PARTITIONED BY (p, q) AS SELECT id, id % 2 p, 'x' q FROM range(4)");
+
+    table.readers().setForHudi("hoodie.metadata.enable", "false");
+
+    assertThatThrownBy(() -> table.readers().read(HUDI).collectAsList())
+        .hasStackTraceContaining("hoodie.metadata.enable");
   }
 }

@@ -76,8 +76,7 @@ final class RandomHistory {
           String option = "--iceberg-version=" + icebergVersions.get(version);
           story.add("-- sync " + option);
           Outcome outcome = table.sync(option, "--keep-snapshots=5");
-          // A sampled footer would put the rows right here, and miss the same fault in a large
-          // table.
+          // The footers would put the rows right, and hide that the log was misread.
           assertThat(outcome.toString()).doesNotContain("The Delta log is wrong");
           check.accept(outcome);
         }

@@ -26,14 +26,16 @@ class RandomHistoryTest {
   @ParameterizedTest(name = "seed {0}, vectors {1}, column mapping {2}")
   @MethodSource("histories")
   void everySyncGivesDeltasRows(long seed, boolean vectors, String mapping, Lake lake) {
-    SyncedTable table = lake.table(ICEBERG, HUDI);
+    SyncedTable table = lake.table(ICEBERG, HUDI, Format.HUDI_MIRROR);
     RandomHistory history = new RandomHistory(table, seed, vectors, mapping);
 
     history.run(
         new RandomOperations(history.random(), table.delta(), vectors, mapping),
         List.of(2, 3),
-        outcome ->
-            history.assertBothTargets(
-                outcome, mapping.equals("none") && table.delta().filesWithDeletionVectors() == 0));
+        outcome -> {
+          history.assertBothTargets(
+              outcome, mapping.equals("none") && table.delta().filesWithDeletionVectors() == 0);
+          history.assertRight(Format.HUDI_MIRROR, outcome);
+        });
   }
 }

@@ -41,6 +41,7 @@ final class RandomOperations implements RandomHistory.Writer {
               "moment TIMESTAMP"));
   private final List<String> properties = new ArrayList<>();
   private List<String> partitionTypes = List.of("STRING", "STRING", "INT", "BOOLEAN");
+  private final boolean partitioned;
   private boolean widens;
   private int nextId;
 
@@ -50,6 +51,7 @@ final class RandomOperations implements RandomHistory.Writer {
     this.delta = delta;
     this.vectors = vectors;
     this.mapping = mapping;
+    this.partitioned = random.nextInt(3) > 0;
     properties.add("delta.enableDeletionVectors = " + vectors);
     properties.add("delta.columnMapping.mode = '" + mapping + "'");
     properties.add("delta.checkpointInterval = 4");
@@ -75,12 +77,8 @@ final class RandomOperations implements RandomHistory.Writer {
   @Override
   public Step create() {
     return step(
-        "CREATE TABLE $t (id BIGINT, p %s, %s) USING delta %s TBLPROPERTIES (%s)"
-            .formatted(
-                values.pick(partitionTypes),
-                String.join(", ", firstColumns),
-                random.nextInt(3) > 0 ? "PARTITIONED BY (p)" : "",
-                String.join(", ", properties)));
+        "CREATE TABLE $t (id BIGINT, p %s, %s) %s"
+            .formatted(values.pick(partitionTypes), String.join(", ", firstColumns), layout()));
   }
 
   @Override
@@ -90,7 +88,7 @@ final class RandomOperations implements RandomHistory.Writer {
 
   @Override
   public Step next() {
-    return switch (random.nextInt(widens ? 15 : 12)) {
+    return switch (random.nextInt(widens ? 16 : 13)) {
       case 0, 1 -> insert();
       case 2, 3 -> step("DELETE FROM $t WHERE " + someRows());
       case 4 -> update();
@@ -101,8 +99,19 @@ final class RandomOperations implements RandomHistory.Writer {
           step("RESTORE TABLE $t TO VERSION AS OF " + (1 + random.nextLong(delta.version())));
       case 9 -> step("INSERT OVERWRITE $t " + rows(0, 6));
       case 10, 11 -> changeSchema();
+      case 12 -> replace();
       default -> widen();
     };
+  }
+
+  /** It gives the table a new id, and under column mapping every column a new physical name. */
+  private Step replace() {
+    return step("REPLACE TABLE $t " + layout() + " AS " + rows(0, 4));
+  }
+
+  private String layout() {
+    return "USING delta %s TBLPROPERTIES (%s)"
+        .formatted(partitioned ? "PARTITIONED BY (p)" : "", String.join(", ", properties));
   }
 
   private Step update() {

@@ -34,7 +34,7 @@ public record RatifiedLogFiles(LogFiles published, Location table, CommitCatalog
         throw LogErrors.inLog(
             "its catalog names no staged commit's file for version " + commit.version());
       }
-      Location file = LogListing.folderOf(table).resolve("_staged_commits/" + name);
+      Location file = LogListing.folderOf(table).resolve(STAGED + "/" + name);
       files.put(
           commit.version(), new StoredFile(file, commit.bytes(), commit.modified(), name, false));
     }

@@ -50,7 +50,10 @@ public final class RecentCommits {
     }
     long[] entries = new long[(int) (version - first + 1)];
     for (var commit : listing.commits().subMap(first, version).entrySet()) {
-      entries[(int) (commit.getKey() - first)] = entryOf(commit.getValue(), UNKNOWN);
+      // The catalog vouches for a staged commit, whose stamp changes when it is published.
+      if (!commit.getValue().location().parent().name().equals(RatifiedLogFiles.STAGED)) {
+        entries[(int) (commit.getKey() - first)] = entryOf(commit.getValue(), UNKNOWN);
+      }
     }
     entries[entries.length - 1] = entryOf(listing.fileOf(version), ownDigest.orElse(UNKNOWN));
     return new RecentCommits(entries);

@@ -5,6 +5,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.hudi.copies.BaseFileName;
 import dev.trifold.hudi.copies.MirrorCommitFile;
 import dev.trifold.hudi.format.CleanFile;
+import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
@@ -12,6 +13,7 @@ import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.spi.FolderClaim;
 import dev.trifold.storage.Location;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -82,6 +84,15 @@ public final class MirrorHeadReader {
       if (!TableProperties.areOurs(hoodie.storage().read(hoodie.paths().properties()))) {
         throw foreignTable();
       }
+      return true;
+    }
+    // A clean-up by age may have left only commits, and these say whose they are.
+    Optional<String> commit =
+        listing.names().stream().filter(MirrorCommitFile::isCommit).max(Comparator.naturalOrder());
+    if (commit
+        .flatMap(
+            name -> CommitFile.readHeader(hoodie.storage(), hoodie.paths().root().resolve(name)))
+        .isPresent()) {
       return true;
     }
     if (listing.names().stream().anyMatch(name -> !isBookkeeping(name))) {

@@ -151,6 +151,9 @@ final class Syncer implements InterceptedStorage.Interceptor {
         name,
         result.status() + " at " + result.version(),
         result.error().map(Throwable::getMessage).orElse("") + " " + result.warnings());
+    if (result.warnings().stream().anyMatch(warning -> warning.contains("written again"))) {
+      throw new AssertionError("the sync repaired what was sound: " + result.warnings());
+    }
     if (result.error().isPresent()) {
       String code = result.error().get().code();
       boolean expected =
