@@ -22,6 +22,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -312,6 +313,22 @@ public final class TestTable {
   }
 
   /** Encodes rows as an uncompressed Parquet file. */
+  /** Adds, or removes, the one file of each of the partitions {@code c0}, {@code c1} and so on. */
+  public void commitCities(String action, IntStream cities) {
+    byte[] content =
+        parquet(MessageTypeParser.parseMessageType("message m { optional int64 id; }"), List.of());
+    String line =
+        """
+        {"%s":{"path":"city=c%d/f.parquet","partitionValues":{"city":"c%<d"},"size":%d,\
+        "modificationTime":0,"dataChange":true}}""";
+    List<String> lines = new ArrayList<>();
+    for (int city : cities.toArray()) {
+      storage.write(location().resolve("city=c" + city + "/f.parquet"), content);
+      lines.add(line.formatted(action, city, content.length));
+    }
+    commitLines(lines.toArray(String[]::new));
+  }
+
   public static byte[] parquet(MessageType schema, List<? extends Group> rows) {
     return parquet(schema, rows, Map.of());
   }

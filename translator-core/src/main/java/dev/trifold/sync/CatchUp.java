@@ -36,6 +36,7 @@ final class CatchUp {
   /** How the target must be written again before any commit can follow, until that is done. */
   private Optional<Mode> redo;
 
+  private Optional<String> repairedFor = Optional.empty();
   private boolean audited;
 
   /**
@@ -73,7 +74,7 @@ final class CatchUp {
   /** Has the target written again, and says why. */
   void repair(String reason) {
     if (!distrustsTarget()) {
-      warnings.add(reason + " The target is written again, and its time travel starts anew.");
+      repairedFor = Optional.of(reason);
       redo = Optional.of(Mode.REPAIR);
     }
   }
@@ -236,6 +237,10 @@ final class CatchUp {
         redo.orElse(Mode.SNAPSHOT),
         false);
     redo = Optional.empty();
+    repairedFor.ifPresent(
+        reason ->
+            warnings.add(
+                reason + " The target is written again, and its time travel starts anew."));
   }
 
   /**

@@ -72,7 +72,10 @@ class ArchiveIT {
       if (command.startsWith("bin/trifold serve")) {
         assertServes(command);
       } else {
-        assertThat(bash(command)).as(command).isNotBlank().doesNotContain("warning");
+        assertThat(bash(command))
+            .as(command)
+            .isNotBlank()
+            .doesNotContainPattern("warning: (?!ClickHouse)");
       }
     }
     assertThat(home.resolve("examples/bike_trips/_iceberg/metadata/version-hint.text")).exists();

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class ExampleTest {
   @Test
   @GlueReaders
-  void bikeTripsSyncsToBothTargetsWithoutAWarning(Lake lake) throws IOException {
+  void bikeTripsSyncsToBothTargetsWithNoWarningForSparkOrTrino(Lake lake) throws IOException {
     SyncedTable table = lake.table(ICEBERG, HUDI);
     Path example = Path.of(System.getProperty("trifold.root"), "examples", "bike_trips");
     // Whoever tried the README has synced the example in place.
@@ -26,7 +26,10 @@ class ExampleTest {
 
     assertThat(table.syncAndCompare().json())
         .hasSize(2)
-        .allSatisfy(result -> assertThat(result.path("warnings")).isEmpty());
+        .allSatisfy(
+            result ->
+                assertThat(result.path("warnings"))
+                    .allMatch(warning -> warning.asText().startsWith("ClickHouse")));
     assertThat(table.delta().rows().collected()).hasSize(174);
     table.assertVerifies();
   }

@@ -15,6 +15,8 @@ import java.util.TreeMap;
  */
 public record RatifiedLogFiles(LogFiles published, Location table, CommitCatalog.Ratified ratified)
     implements LogFiles {
+  static final String STAGED = "_staged_commits";
+
   @Override
   public LogListing from(long version) {
     return amended(published.from(version));

@@ -116,7 +116,7 @@ public final class MetadataVersions {
         inMetadata.stream()
             .filter(
                 file ->
-                    file.name().contains(".metadata.json")
+                    file.name().matches(".*\\.metadata\\.json(\\.gz)?")
                         && !file.name().startsWith(".")
                         && versionOf(file.name()) == 0)
             .max(Comparator.comparing(StoredFile::modified));

@@ -23,6 +23,7 @@ import dev.trifold.sync.TargetSync;
 import dev.trifold.translate.TableJob;
 import java.net.URI;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -65,11 +66,11 @@ final class GlueFixture implements AutoCloseable {
 
   /** Commits one file for each city. Nothing here opens the files, so none is written. */
   static void addCities(TestTable table, IntStream cities) {
-    commitFiles(table, "add", cities);
+    table.commitCities("add", cities);
   }
 
   static void removeCities(TestTable table, IntStream cities) {
-    commitFiles(table, "remove", cities);
+    table.commitCities("remove", cities);
   }
 
   SyncResult sync(TestTable table, Format format) {
@@ -100,8 +101,12 @@ final class GlueFixture implements AutoCloseable {
             held.isNewest());
   }
 
+  /** Those about the catalog. */
   List<String> statusWarnings(TestTable table, Format format) {
-    return open(table, format, List.of(publisher)).status().warnings();
+    List<String> warnings =
+        new ArrayList<>(open(table, format, List.of(publisher)).status().warnings());
+    warnings.removeAll(open(table, format, List.of()).status().warnings());
+    return warnings;
   }
 
   void reset(TestTable table, Format format) {
@@ -148,13 +153,5 @@ final class GlueFixture implements AutoCloseable {
     SyncResult result = sync.run(SyncOptions.DEFAULT);
     assertThat(result.error()).isEmpty();
     return result;
-  }
-
-  private static void commitFiles(TestTable table, String action, IntStream cities) {
-    String line =
-        """
-        {"%s":{"path":"city=c%d/f.parquet","partitionValues":{"city":"c%<d"},"size":1,\
-        "modificationTime":0,"dataChange":true}}""";
-    table.commitLines(cities.mapToObj(city -> line.formatted(action, city)).toArray(String[]::new));
   }
 }

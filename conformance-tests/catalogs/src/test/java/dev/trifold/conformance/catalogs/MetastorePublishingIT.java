@@ -102,12 +102,12 @@ class MetastorePublishingIT extends LocalLake {
 
   @Test
   void hudiPartitionsAreAddedUpdatedAndDroppedAndTheirFilesStay() throws IOException {
-    commitCities("add", IntStream.range(0, 110));
+    orders.commitCities("add", IntStream.range(0, 110));
     publish(Format.HUDI, catalog);
     assertThat(partitions()).hasSize(113);
     Metastore.setParameter("orders_hudi", "external.table.purge", "TRUE");
 
-    commitCities("remove", IntStream.range(0, 5));
+    orders.commitCities("remove", IntStream.range(0, 5));
     orders.remove(orders.liveFiles().get(0));
     orders.setExtraColumns("note");
     List<Path> before = deltaFiles();
@@ -262,15 +262,5 @@ class MetastorePublishingIT extends LocalLake {
 
   private static List<Partition> partitions() {
     return Metastore.call(client -> client.getPartitions(DATABASE, "orders_hudi", (short) -1));
-  }
-
-  /** Nothing here opens the files, so none is written. */
-  private void commitCities(String action, IntStream cities) {
-    String line =
-        """
-        {"%s":{"path":"city=c%d/f.parquet","partitionValues":{"city":"c%<d"},"size":1,\
-        "modificationTime":0,"dataChange":true}}""";
-    orders.commitLines(
-        cities.mapToObj(city -> line.formatted(action, city)).toArray(String[]::new));
   }
 }

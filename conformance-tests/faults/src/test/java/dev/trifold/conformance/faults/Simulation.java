@@ -1,6 +1,7 @@
 package dev.trifold.conformance.faults;
 
 import dev.trifold.plugins.Format;
+import dev.trifold.spi.OldestFile;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.SyncResult;
@@ -116,7 +117,13 @@ final class Simulation {
     }
     Set<String> left = new TreeSet<>();
     storedFiles().stream().filter(afterTheStorm::contains).forEach(file -> left.add(file.name()));
-    left.removeAll(List.of("version-hint.text", "hoodie.properties"));
+    left.removeAll(
+        List.of(
+            "version-hint.text",
+            "hoodie.properties",
+            OldestFile.NAME,
+            ".hoodie_partition_metadata"));
+    left.removeIf(name -> name.startsWith("set-hoodie.metadata.enable"));
     if (world.format == Format.HUDI_MIRROR) {
       // A part of the index stays in use for as long as no new file falls into it.
       StoredFile step =

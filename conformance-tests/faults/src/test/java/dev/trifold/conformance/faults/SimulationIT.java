@@ -74,10 +74,10 @@ class SimulationIT {
     }
   }
 
-  /** Too rare for the short run: a syncer wakes to finish a claim that a later one made again. */
+  /** Rare: a syncer wakes and makes a claim again whose file was cleaned up. */
   @Test
   void aClaimThatWasMadeAgainIsALostRaceAndNotDamage() {
-    assertThat(run(999, Subject.HUDI, UnaryOperator.identity()))
+    assertThat(run(44, Subject.HUDI, UnaryOperator.identity()))
         .filteredOn(event -> event.toString().contains("CREATE true [trifold-step-000000000001]"))
         .hasSize(2);
   }

@@ -128,11 +128,13 @@ final class Syncer implements InterceptedStorage.Interceptor {
     world.note(name, full ? "sync --full" : "sync", staysWarm ? "warm" : "cold");
     long head = world.writer.head().version();
     int cleanUps = world.writer.cleanUps();
+    // Once the log is cleaned, a table that was replaced looks like one that was made again.
+    boolean mayStartOver = world.scenario.cleansLog();
     try {
       SyncResult result =
           process
               .get()
-              .run(new SyncOptions(full, OptionalLong.empty(), false, true, Progress.NONE));
+              .run(new SyncOptions(full, OptionalLong.empty(), mayStartOver, true, Progress.NONE));
       if (!crashed) {
         judge(result, head, cleanUps < world.writer.cleanUps());
         return Optional.of(result);

@@ -32,6 +32,7 @@ final class Tally {
               "lost races",
               "clean-ups",
               "Delta RESTORE",
+              "Delta REPLACE",
               "Delta cleans the log");
     }
     assertThat(counts.get(Subject.HUDI)).containsKey("REFUSED");
