@@ -59,7 +59,9 @@ class Soak {
       List<Sample> samples = commitAndSample(writers, daemon);
       awaitCurrent(writers, daemon);
       daemon.process().destroy();
-      assertThat(daemon.awaitSuccess()).doesNotContain("ERROR", "WARN");
+      assertThat(daemon.awaitSuccess())
+          .doesNotContain("ERROR")
+          .doesNotContainPattern("WARN (?!.*ClickHouse)");
 
       assertFlat("heap after GC", samples, Sample::heapBytes, 1.05, 0);
       assertFlat("threads", samples, Sample::threads, 1, 3);

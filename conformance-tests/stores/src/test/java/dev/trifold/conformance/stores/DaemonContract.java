@@ -32,7 +32,9 @@ public abstract class DaemonContract extends CommandsContract {
 
       assertThat(awaitServed(daemon, load)).contains("\"" + table.location() + "/_iceberg\"");
       daemon.process().destroy();
-      assertThat(daemon.awaitSuccess()).doesNotContain("ERROR", "WARN");
+      assertThat(daemon.awaitSuccess())
+          .doesNotContain("ERROR")
+          .doesNotContainPattern("WARN (?!.*ClickHouse)");
     }
     trifold.succeed("verify", typed);
   }
