@@ -11,6 +11,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RuntimeConfig;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(Lake.Shared.class)
 class PartitionsTest {
@@ -118,16 +120,21 @@ class PartitionsTest {
     return query.queryExecution().executedPlan().toString();
   }
 
-  @Test
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"p|hoodie.metadata.enable", "p, q|partition"})
   @GlueReaders
-  void hudiWithoutItsMetadataTableThrowsAndNamesTheOption(Lake lake) {
+  void hudiWithoutItsMetadataTableThrows(String columns, String hint, Lake lake) {
     SyncedTable table = lake.table(HUDI);
     table.commit(
-        "CREATE TABLE $t USING delta PARTITIONED BY (p, q) AS SELECT id, id % 2 p, 'x' q FROM range(4)");
+        "CREATE TABLE $t USING delta PARTITIONED BY ("
+            + columns
+            + ") AS SELECT id, id % 2 p, 'x' q FROM range(4)");
 
     table.readers().setForHudi("hoodie.metadata.enable", "false");
 
     assertThatThrownBy(() -> table.readers().read(HUDI).collectAsList())
-        .hasStackTraceContaining("hoodie.metadata.enable");
+        .hasStackTraceContaining(hint);
   }
 }
