@@ -9,17 +9,31 @@ groups:
         annotations:
           summary: Trifold does not answer, so its tables go stale.
 
-      - alert: TrifoldTableFailing
-        expr: trifold_table_state{state=~"failed|refused"} == 1
+      # The state absent is left out: a default target that its format refused from the start has no readers.
+      - alert: TrifoldTargetFailing
+        expr: trifold_target_state{state=~"failed|refused"} == 1
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.table }} is {{ $labels.state }}. The status page has the remedy."
+          summary: "{{ $labels.table }} is {{ $labels.state }} in {{ $labels.target }}. The status page has the remedy."
+
+      - alert: TrifoldTargetWithdrawn
+        expr: trifold_target_state{state="withdrawn"} == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "Readers of {{ $labels.table }} get an error in {{ $labels.target }}. The status page has the remedy."
+
+      - alert: TrifoldTableFailing
+        expr: >-
+          trifold_table_state{state="failed"} == 1
+          unless on (instance, table) trifold_target_state{state=~"failed|withdrawn"}
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The Delta log of {{ $labels.table }} cannot be read. The status page has the remedy."
 
       - alert: TrifoldLagging
-        expr: >-
-          trifold_lag_seconds > 900
-          unless on (instance, table) trifold_table_state{state=~"paused|scheduled|failed|refused"}
+        expr: trifold_lag_seconds > 900 and on (instance, table, target) trifold_target_state{state=~"behind|unpublished"}
         for: 5m
         labels: {severity: warning}
         annotations:
@@ -27,10 +41,20 @@ groups:
 
       # Half of the 7 days for which Delta keeps removed files by default.
       - alert: TrifoldVacuumRisk
-        expr: trifold_lag_seconds > 3.5 * 86400
+        expr: >-
+          trifold_lag_seconds > 3.5 * 86400
+          and on (instance, table, target) trifold_target_version
+          unless on (instance, table, target) trifold_target_state{state="withdrawn"}
         labels: {severity: critical}
         annotations:
           summary: "VACUUM may soon delete files that {{ $labels.table }} still names in {{ $labels.target }}."
+
+      - alert: TrifoldTableVanished
+        expr: trifold_tables_vanished > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A table is gone, and no longer synced or served. The status page names it.
 
       - alert: TrifoldCatalogFailing
         expr: trifold_catalog_failing == 1

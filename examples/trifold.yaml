@@ -13,8 +13,8 @@ version: 1
 defaults:
   to: [iceberg, hudi]
   poll: 5s
-  ## Start over, instead of waiting for `trifold reset`, when a table is dropped and made again.
-  rebuild_recreated: false
+  ## Readers of a target that cannot follow its table get an error once it lags more.
+  max_lag: 1h
   ## Give Iceberg corrected copies of the files that Spark or Trino would misread.
   # rewrite: needed
   ## Serve more readers than those two.

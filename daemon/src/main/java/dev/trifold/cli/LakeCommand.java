@@ -55,7 +55,12 @@ abstract class LakeCommand extends TableCommand {
    *
    * @param spec present if a config file chose it
    */
-  record Chosen(TableJob job, Optional<TableSpec> spec) {}
+  record Chosen(TableJob job, Optional<TableSpec> spec) {
+    /** The targets that the table has, though its config does not name them. Calls the storage. */
+    List<TargetProvider> dropped() {
+      return spec.map(table -> job.besides(table.targets())).orElse(List.of());
+    }
+  }
 
   @Parameters(
       paramLabel = "<table or prefix>",
@@ -85,6 +90,11 @@ abstract class LakeCommand extends TableCommand {
 
   /** The command's own flags that make sense beside a config file. */
   abstract Set<String> flagsBesideConfig();
+
+  /** Whether to work on a table that is paused in the daemon. */
+  boolean takesPaused(Chosen table) {
+    return false;
+  }
 
   /** Reports a place that cannot be searched, or that holds no table. */
   abstract void searchFailed(Location place, TrifoldException error);
@@ -257,13 +267,19 @@ abstract class LakeCommand extends TableCommand {
         ConfigReader.load(Optional.of(file), Flags.NONE, System.getenv(), plugins).requireTables();
     searched = true;
     width = Math.min(width, loaded.workers());
-    return ConfiguredTables.of(loaded, clients, this::searchFailed).stream()
-        .map(
-            table ->
-                new Chosen(
-                    clients.job(table.location(), table.settings(), table.targetSettings()),
-                    Optional.of(table)))
-        .toList();
+    List<Chosen> chosen = new ArrayList<>();
+    ConfiguredTables.of(loaded, clients, this::searchFailed)
+        .forEach(
+            (table, paused) -> {
+              var found =
+                  new Chosen(
+                      clients.job(table.location(), table.settings(), table.targetSettings()),
+                      Optional.of(table));
+              if (!paused || takesPaused(found)) {
+                chosen.add(found);
+              }
+            });
+    return chosen;
   }
 
   /**

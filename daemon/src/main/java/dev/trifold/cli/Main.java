@@ -35,7 +35,9 @@ public final class Main {
           "history",
           "tag",
           "ddl",
+          "purge",
           "reset",
+          "uninstall",
           "serve",
           "notify",
           "check-config");
@@ -127,7 +129,9 @@ public final class Main {
       case "history" -> new HistoryCommand(plugins);
       case "tag" -> new TagCommand(plugins);
       case "ddl" -> new DdlCommand(plugins);
+      case "purge" -> new PurgeCommand(plugins, in);
       case "reset" -> new ResetCommand(plugins, in);
+      case "uninstall" -> new UninstallCommand(plugins, in);
       case "serve" -> new ServeCommand(plugins);
       case "notify" -> new NotifyCommand(plugins);
       case "check-config" -> new CheckConfigCommand(plugins);

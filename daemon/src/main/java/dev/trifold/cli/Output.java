@@ -78,4 +78,9 @@ final class Output {
   int exitStatus() {
     return worst.status();
   }
+
+  /** Java cannot tell whether standard error is a terminal, so the launcher says. */
+  static boolean isTerminal() {
+    return Boolean.getBoolean("trifold.terminal");
+  }
 }

@@ -38,12 +38,9 @@ final class ProgressBar {
     this.nextDraw = nanoTime.getAsLong() + QUIET_NANOS;
   }
 
-  /** Java cannot tell whether standard error is a terminal, so the launcher says. */
   static ProgressBar onStandardError(CommandSpec command, boolean json) {
     return new ProgressBar(
-        command.commandLine().getErr(),
-        !json && Boolean.getBoolean("trifold.terminal"),
-        System::nanoTime);
+        command.commandLine().getErr(), !json && Output.isTerminal(), System::nanoTime);
   }
 
   Progress of(Location table, String target) {

@@ -1,9 +1,6 @@
 package dev.trifold.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.trifold.error.ErrorCode;
-import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.spi.Publisher;
@@ -12,14 +9,10 @@ import dev.trifold.spi.TargetRef;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.translate.Clients;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,26 +27,12 @@ import picocli.CommandLine.Option;
     description =
         "Remove the metadata and the copies that Trifold wrote for the targets named by --to. The Delta table stays as it is.")
 final class ResetCommand extends LakeCommand {
-  /**
-   * What happened to one target.
-   *
-   * @param entries those that were removed from catalogs, as messages name them
-   */
-  private record Outcome(
-      Location table,
-      String target,
-      boolean removed,
-      List<String> entries,
-      List<TrifoldException> errors) {}
 
   private final InputStream answers;
 
   @Mixin private TargetsOption targets = new TargetsOption();
 
-  @Option(
-      names = {"-y", "--yes"},
-      description = "Do not ask first.")
-  private boolean yes;
+  @Mixin private Confirmation confirmation = new Confirmation();
 
   @Option(
       names = "--unpublish",
@@ -78,8 +57,14 @@ final class ResetCommand extends LakeCommand {
   }
 
   @Override
+  boolean takesPaused(Chosen table) {
+    output().line(Output.nameOf(table.job().table()) + ": skipped, since it is paused");
+    return false;
+  }
+
+  @Override
   void searchFailed(Location place, TrifoldException error) {
-    report(new Outcome(place, SEARCH, false, List.of(), List.of(error)));
+    report(new TargetRemoval(place, SEARCH, false, List.of(), List.of(error)));
   }
 
   @Override
@@ -105,14 +90,14 @@ final class ResetCommand extends LakeCommand {
           affected::addAll);
       if (affected.isEmpty()) {
         requireATable(tables);
-      } else if (!yes) {
+      } else {
         confirm(affected);
       }
       forEach(
           tables,
           table ->
               targetsOf(table, targets).stream()
-                  .map(target -> reset(table.job().target(target), catalogsOf(table)))
+                  .map(target -> TargetRemoval.run(table.job().target(target), catalogsOf(table)))
                   .toList(),
           outcomes -> outcomes.forEach(this::report));
       if (unpublish && !removedAny && output().exitStatus() == 0) {
@@ -150,67 +135,22 @@ final class ResetCommand extends LakeCommand {
   }
 
   private void confirm(List<TargetRef> present) throws IOException {
-    List<Location> tables =
-        present.stream().map(target -> target.place().table()).distinct().toList();
-    PrintWriter prompt = spec().commandLine().getErr();
-    prompt.print(
+    confirmation.require(
         "Remove the "
             + present.stream().map(TargetRef::name).distinct().collect(Collectors.joining(" and "))
             + " metadata of "
-            + (tables.size() == 1
-                ? Output.nameOf(tables.get(0))
-                : Text.count(tables.size(), "table"))
+            + Confirmation.naming(
+                present.stream().map(target -> target.place().table()).distinct().toList())
             + (unpublish
-                ? ", with its history, tags and catalog entries? [y/N] "
-                : ", with its history and tags? [y/N] "));
-    prompt.flush();
-    String answer = new BufferedReader(new InputStreamReader(answers, UTF_8)).readLine();
-    if (answer == null) {
-      prompt.println();
-      throw TrifoldException.usage(
-          ErrorCode.NOT_CONFIRMED,
-          "Nothing was removed, because nobody answered.",
-          "Add --yes to go on without asking.");
-    }
-    if (!List.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT))) {
-      throw TrifoldException.failed(ErrorCode.NOT_CONFIRMED, "Nothing was removed.", "");
-    }
+                ? ", with its history, tags and catalog entries?"
+                : ", with its history and tags?"),
+        spec(),
+        answers);
   }
 
-  /** The metadata stays while an entry may still name it. */
-  private static Outcome reset(TargetRef target, List<Publisher> catalogs) {
-    List<String> entries = new ArrayList<>();
-    List<TrifoldException> errors = new ArrayList<>();
-    for (Publisher catalog : catalogs) {
-      try {
-        catalog.unpublish(target.place(), target.name()).ifPresent(entries::add);
-      } catch (TrifoldException e) {
-        errors.add(e);
-      }
-    }
-    boolean removed = false;
-    try {
-      removed = errors.isEmpty() && target.admin().reset();
-    } catch (TrifoldException e) {
-      errors.add(e);
-    }
-    return new Outcome(target.place().table(), target.name(), removed, entries, errors);
-  }
-
-  private void report(Outcome outcome) {
-    String subject = Output.nameOf(outcome.table()) + " (" + outcome.target() + "): ";
-    boolean anything = outcome.removed() || !outcome.entries().isEmpty();
-    removedAny |= anything;
-    count(!outcome.errors().isEmpty() ? "failed" : anything ? "removed" : "absent");
-    outcome.entries().forEach(entry -> output().line(subject + "removed the " + entry));
-    for (TrifoldException error : outcome.errors()) {
-      output().error(outcome.table(), outcome.target(), error, "");
-      output().outcome(Exit.FAILED);
-    }
-    if (outcome.removed()) {
-      output().line(subject + "removed");
-    } else if (!anything && outcome.errors().isEmpty()) {
-      output().line(subject + "absent, nothing to remove");
-    }
+  private void report(TargetRemoval removal) {
+    removedAny |= removal.removedAny();
+    count(removal.label());
+    removal.print(output());
   }
 }

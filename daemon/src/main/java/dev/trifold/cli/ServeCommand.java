@@ -117,7 +117,8 @@ final class ServeCommand extends TableCommand {
   @Option(
       names = "--max-lag",
       paramLabel = "<time>",
-      description = "Refuse a staler table at /iceberg. Default: no limit.")
+      description =
+          "Fail the readers of a table that cannot be synced and lags more; or off. Default: 1h.")
   private @Nullable String maxLag;
 
   @Option(

@@ -3,10 +3,14 @@ package dev.trifold.cli;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.input.Durations;
+import dev.trifold.input.MaxLagInput;
 import dev.trifold.plugins.Plugins;
+import dev.trifold.spi.TargetCommit;
+import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.sync.TargetStatus;
+import dev.trifold.sync.TargetSync;
 import dev.trifold.translate.Clients;
 import java.time.Duration;
 import java.util.List;
@@ -14,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -70,7 +75,7 @@ final class StatusCommand extends LakeCommand {
 
   @Override
   public Integer call() {
-    Optional<Duration> limit = Optional.ofNullable(maxLag).map(Durations::parse);
+    Optional<Duration> limit = Optional.ofNullable(maxLag).flatMap(MaxLagInput::parse);
     boolean named = !targets.chosen(plugins).isEmpty();
     try (Clients clients = Clients.forCommand(plugins)) {
       forEach(
@@ -80,13 +85,25 @@ final class StatusCommand extends LakeCommand {
                   table,
                   clients
                       .calls()
-                      .map(targetsOf(table, targets), target -> table.job().open(target).status())),
+                      .map(
+                          Stream.concat(
+                                  targetsOf(table, targets).stream(),
+                                  named ? Stream.empty() : table.dropped().stream())
+                              .toList(),
+                          target -> statusOf(table, target, named))),
           table -> report(table.getValue(), limit, named || table.getKey().spec().isPresent()));
     }
     if (!json) {
       printTotals(output());
     }
     return output().exitStatus();
+  }
+
+  private static TargetStatus statusOf(Chosen table, TargetProvider target, boolean named) {
+    TargetSync sync = table.job().open(target);
+    boolean dropped =
+        !named && table.spec().filter(spec -> !spec.targets().contains(target)).isPresent();
+    return dropped ? sync.statusAsDropped() : sync.status();
   }
 
   /** An absent target is late only if it was asked for, or if the table was never synced at all. */
@@ -106,6 +123,13 @@ final class StatusCommand extends LakeCommand {
       return Optional.of(
           TrifoldException.failed(
               ErrorCode.LAG_EXCEEDED, "The target was never synced.", "Run trifold sync."));
+    }
+    if (status.synced().filter(TargetCommit::moved).isPresent()) {
+      return Optional.of(
+          TrifoldException.failed(
+              ErrorCode.LAG_EXCEEDED,
+              "The target names the files of the place that the table was moved from.",
+              "Run trifold sync."));
     }
     return status.lag().compareTo(limit) <= 0
         ? Optional.empty()
@@ -137,6 +161,7 @@ final class StatusCommand extends LakeCommand {
               .error(error)
               .texts("warnings", status.warnings())
               .number("lag_seconds", status.lag().toSeconds())
+              .flag("withdrawn", status.synced().flatMap(TargetCommit::withdrawnFor).isPresent())
               .toString());
       return;
     }

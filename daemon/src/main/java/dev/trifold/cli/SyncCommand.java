@@ -4,18 +4,24 @@ import dev.trifold.config.TableSpec;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.input.Durations;
+import dev.trifold.input.MaxLagInput;
 import dev.trifold.plugins.Plugins;
+import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
+import dev.trifold.sync.Progress;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.translate.Clients;
 import dev.trifold.translate.TableJob;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,6 +72,16 @@ final class SyncCommand extends LakeCommand {
       description = "How long a running query keeps its metadata files. Default: 15m.")
   private @Nullable String readerGrace;
 
+  @Option(
+      names = "--max-lag",
+      paramLabel = "<time>",
+      description =
+          "Withdraw a refused target that lags more, so that its readers get an error; or off. Default: 1h.")
+  private @Nullable String maxLag;
+
+  /** They are not synced, but what Delta has vacuumed is erased from their targets. */
+  private final List<Chosen> paused = new ArrayList<>();
+
   SyncCommand(Plugins plugins) {
     super(plugins);
   }
@@ -77,7 +93,13 @@ final class SyncCommand extends LakeCommand {
 
   @Override
   Set<String> flagsBesideConfig() {
-    return Set.of("--full", "--footers", "--no-footers", "--dry-run", "--json");
+    return Set.of("--full", "--footers", "--no-footers", "--dry-run", "--json", "--max-lag");
+  }
+
+  @Override
+  boolean takesPaused(Chosen table) {
+    paused.add(table);
+    return false;
   }
 
   @Override
@@ -92,6 +114,7 @@ final class SyncCommand extends LakeCommand {
           ErrorCode.BAD_OPTION, "--from-version is " + fromVersion + ".", "Choose 0 or more.");
     }
     footers.requireOne();
+    Optional.ofNullable(maxLag).ifPresent(MaxLagInput::parse);
     TargetSettings settings =
         written.settings(
             optional(keepSnapshots),
@@ -105,6 +128,10 @@ final class SyncCommand extends LakeCommand {
           choose(clients, settings),
           table -> sync(table, named, bar),
           results -> bar.around(() -> results.forEach(this::report)));
+      forEach(
+          dryRun ? List.of() : paused,
+          SyncCommand::keepUp,
+          results -> results.forEach(this::warnOfErasure));
     }
     if (!json) {
       printTotals(output());
@@ -117,16 +144,54 @@ final class SyncCommand extends LakeCommand {
     TableJob job = dryRun ? table.job().dryRun() : table.job();
     requirePossible(table, named);
     OptionalLong from = fromVersion == null ? OptionalLong.empty() : OptionalLong.of(fromVersion);
-    boolean rebuildRecreated = table.spec().filter(TableSpec::rebuildRecreated).isPresent();
-    return job.sync(
-        table.spec().map(TableSpec::targets).orElse(named),
-        target ->
-            new SyncOptions(
-                full,
-                from,
-                rebuildRecreated,
-                footers.opensAll(table.spec()),
-                bar.of(job.table(), target.name())));
+    SyncOptions usual = table.spec().map(TableSpec::syncOptions).orElse(SyncOptions.DEFAULT);
+    var options =
+        new SyncOptions(
+            full ? SyncOptions.Task.REBUILD : SyncOptions.Task.FOLLOW,
+            from,
+            usual.rebuildRecreated(),
+            footers.opensAll(table.spec()),
+            false,
+            maxLag == null ? usual.maxLag() : MaxLagInput.parse(maxLag),
+            Progress.NONE);
+    List<SyncResult> results =
+        new ArrayList<>(
+            job.sync(
+                table.spec().map(TableSpec::targets).orElse(named),
+                target -> options.telling(bar.of(job.table(), target.name()))));
+    table
+        .dropped()
+        .forEach(target -> results.add(job.open(target).run(options.doing(SyncOptions.Task.DROP))));
+    return results;
+  }
+
+  private static List<SyncResult> keepUp(Chosen table) {
+    TableSpec spec = table.spec().orElseThrow();
+    return Stream.concat(spec.targets().stream(), table.dropped().stream())
+        .map(
+            target -> table.job().open(target).run(spec.syncOptions().doing(SyncOptions.Task.STAY)))
+        .toList();
+  }
+
+  private void warnOfErasure(SyncResult result) {
+    if (result.isWithdrawn() || result.error().isPresent()) {
+      output()
+          .warnings(
+              result.table(),
+              result.target(),
+              List.of(
+                  "The table is paused. "
+                      + result
+                          .error()
+                          .orElseGet(
+                              () ->
+                                  TrifoldException.withdrawn(
+                                      result
+                                          .synced()
+                                          .flatMap(TargetCommit::withdrawnFor)
+                                          .orElseThrow()))
+                          .problem()));
+    }
   }
 
   private void report(SyncResult result) {

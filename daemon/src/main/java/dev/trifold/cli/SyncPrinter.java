@@ -41,24 +41,28 @@ final class SyncPrinter {
               .flag("dry_run", dryRun)
               .number("files_copied", result.copied().files())
               .number("bytes_copied", result.copied().bytes())
+              .flag("withdrawn", result.isWithdrawn())
               .toString());
       return;
     }
     if (result.error().isPresent()) {
-      output.error(
-          result.table(),
-          result.target(),
-          result.error().get(),
-          result.version().isPresent()
-              ? "The target stays at version " + result.version().getAsLong() + "."
-              : "");
-    } else {
+      output.error(result.table(), result.target(), result.error().get(), consequenceOf(result));
+    } else if (result.synced().isPresent()) {
       printSuccess(result);
     }
     result
         .catalogError()
         .ifPresent(e -> output.error(result.table(), result.target() + ", catalog", e, ""));
     output.warnings(result.table(), result.target(), result.warnings());
+  }
+
+  private static String consequenceOf(SyncResult result) {
+    if (result.isWithdrawn()) {
+      return "The target is withdrawn, so its readers get an error.";
+    }
+    return result.version().isPresent()
+        ? "The target stays at version " + result.version().getAsLong() + "."
+        : "";
   }
 
   private void printSuccess(SyncResult result) {

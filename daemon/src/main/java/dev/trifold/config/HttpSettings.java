@@ -17,7 +17,8 @@ public record HttpSettings(
     int port,
     Optional<Path> tokenFile,
     List<ReadToken> readTokens,
-    Optional<Tls> tls) {
+    Optional<Tls> tls,
+    boolean proxyEndsTls) {
   private static final String TOKEN_VARIABLE = "TRIFOLD_TOKEN";
   private static final String READ_TOKEN_VARIABLE = "TRIFOLD_READ_TOKEN";
   private static final int DEFAULT_PORT = 8470;
@@ -27,7 +28,8 @@ public record HttpSettings(
 
   static HttpSettings read(
       ConfigNode section, Flags flags, Path folder, Map<String, String> environment) {
-    section.allowing(List.of("bind", "port", "token_file", "read_tokens", "tls_cert", "tls_key"));
+    section.allowing(
+        List.of("bind", "port", "token_file", "read_tokens", "tls_cert", "tls_key", "tls_proxy"));
     return new HttpSettings(
         address(
             flags
@@ -41,7 +43,8 @@ public record HttpSettings(
             .orElse(DEFAULT_PORT),
         flags.file("--token-file", section.find("token_file"), folder),
         readTokens(section.get("read_tokens"), folder, environment),
-        tls(section, flags, folder));
+        tls(section, flags, folder),
+        section.find("tls_proxy").map(ConfigNode::bool).orElse(false));
   }
 
   /**
@@ -71,7 +74,7 @@ public record HttpSettings(
     if (!secret.isEmpty()) {
       tokens.add(
           new ReadToken(
-              READ_TOKEN_VARIABLE, Optional.of(secret), Optional.empty(), Optional.empty()));
+              READ_TOKEN_VARIABLE, Optional.of(secret), Optional.empty(), Optional.empty(), false));
     }
     named.fields().forEach((name, entry) -> tokens.add(ReadToken.read(name, entry, folder)));
     return List.copyOf(tokens);

@@ -13,10 +13,16 @@ import java.util.Set;
  * A token that can change nothing. It is either given or kept in a file.
  *
  * @param namespaces the only ones that it may see; all if absent
+ * @param credentials whether it gets vended credentials, and so can read the rows
  */
 public record ReadToken(
-    String name, Optional<String> given, Optional<Path> file, Optional<List<String>> namespaces) {
-  private static final Set<String> KEYS = Set.of("token", "token_file", "namespaces");
+    String name,
+    Optional<String> given,
+    Optional<Path> file,
+    Optional<List<String>> namespaces,
+    boolean credentials) {
+  private static final Set<String> KEYS =
+      Set.of("token", "token_file", "namespaces", "credentials");
 
   /** No error quotes a key or a value: one slip of a space makes the secret part of either. */
   static ReadToken read(String name, ConfigNode entry, Path folder) {
@@ -29,7 +35,7 @@ public record ReadToken(
     if (!KEYS.containsAll(entry.fields().keySet())) {
       throw entry.error(
           "The read token " + name + " has an unknown key.",
-          "Use token, token_file and namespaces, each with a space after the colon.");
+          "Use token, token_file, namespaces and credentials, each with a space after the colon.");
     }
     if (entry.find("token").isPresent() == entry.find("token_file").isPresent()) {
       throw entry.error(
@@ -41,7 +47,8 @@ public record ReadToken(
         entry
             .find("token_file")
             .map(path -> path.parsed(folder::resolve, "Write the path of a file.")),
-        entry.find("namespaces").map(ReadToken::namespaces));
+        entry.find("namespaces").map(ReadToken::namespaces),
+        entry.find("credentials").map(ConfigNode::bool).orElse(false));
   }
 
   /** Reads the file, if the token is kept in one. */

@@ -3,6 +3,7 @@ package dev.trifold.config;
 import dev.trifold.catalog.NameTemplate;
 import dev.trifold.input.ConfigNode;
 import dev.trifold.input.Durations;
+import dev.trifold.input.MaxLagInput;
 import dev.trifold.input.ReadersInput;
 import dev.trifold.input.RewriteInput;
 import dev.trifold.plugins.Plugins;
@@ -13,6 +14,7 @@ import dev.trifold.spi.TargetProvider;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A table's settings that belong to no store and no catalog. */
@@ -40,7 +42,7 @@ final class TableKeys {
       new Setting<>("unpublish_dropped", ConfigNode::bool);
 
   static final Setting<Duration> READER_GRACE = new Setting<>("reader_grace", TableKeys::grace);
-  static final Setting<Duration> MAX_LAG = new Setting<>("max_lag", TableKeys::interval);
+  static final Setting<Optional<Duration>> MAX_LAG = new Setting<>("max_lag", MaxLagInput::parse);
 
   private TableKeys() {}
 

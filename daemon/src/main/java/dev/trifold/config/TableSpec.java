@@ -7,12 +7,15 @@ import dev.trifold.settings.Settings;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
+import dev.trifold.sync.Progress;
+import dev.trifold.sync.SyncOptions;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 
@@ -76,8 +79,16 @@ public record TableSpec(Location location, List<TargetProvider> targets, Setting
     return settings.get(TableKeys.TIMEZONE).orElse(ZoneOffset.UTC);
   }
 
-  public boolean rebuildRecreated() {
-    return settings.get(TableKeys.REBUILD_RECREATED).orElse(false);
+  /** How a routine sync of the table runs. */
+  public SyncOptions syncOptions() {
+    return new SyncOptions(
+        SyncOptions.Task.FOLLOW,
+        OptionalLong.empty(),
+        settings.get(TableKeys.REBUILD_RECREATED),
+        opensFooters(),
+        false,
+        maxLag(),
+        Progress.NONE);
   }
 
   public boolean unpublishDropped() {
@@ -106,9 +117,21 @@ public record TableSpec(Location location, List<TargetProvider> targets, Setting
     return settings.get(TableKeys.AUDIT);
   }
 
-  /** Past this lag, the REST catalog refuses the table. */
+  /** Past this lag the catalog refuses the table, and a target that cannot follow is withdrawn. */
   public Optional<Duration> maxLag() {
-    return settings.get(TableKeys.MAX_LAG);
+    return settings.get(TableKeys.MAX_LAG).orElse(Optional.of(SyncOptions.DEFAULT_MAX_LAG));
+  }
+
+  /**
+   * Whether the user chose {@link #maxLag}, which then holds for a paused or scheduled table too.
+   */
+  public boolean isMaxLagSet() {
+    return settings.get(TableKeys.MAX_LAG).isPresent();
+  }
+
+  /** Whether the user named the {@link #targets}. */
+  public boolean namesTargets() {
+    return settings.has("to");
   }
 
   private String fill(String template, UnaryOperator<String> trim) {

@@ -51,8 +51,9 @@ public final class Daemon implements AutoCloseable {
   private static final int CALLS_OF_ONE_JOB = 8;
   private static final int CALLS_OF_ONE_STORE = 32;
 
-  // Together these stay well under the ten seconds that a supervisor allows.
-  private static final Duration TO_FINISH = Duration.ofSeconds(4);
+  // Together these stay under the ten seconds that a supervisor allows.
+  private static final Duration TO_SYNC_ONCE_MORE = Duration.ofSeconds(4);
+  private static final Duration TO_FINISH = Duration.ofSeconds(1);
   private static final Duration TO_ABORT = Duration.ofSeconds(2);
   private static final Duration TO_LEAVE_GROUP = Duration.ofSeconds(2);
 
@@ -115,7 +116,9 @@ public final class Daemon implements AutoCloseable {
     var registrar = new Registrar(registry, lake, clients);
     Map<String, Endpoint> endpoints = new HashMap<>(Pages.endpoints());
     endpoints.put(
-        "api", new AdminApi(lake, discovery, registrar, reloader, kafka, sqs, rates, scheduling));
+        "api",
+        new AdminApi(
+            lake, discovery, registrar, reloader, kafka, sqs, rates, vending::isOnFor, scheduling));
     endpoints.put("iceberg", new RestCatalog(lake, clients, vending, discovery::hasSearched));
     endpoints.put("health", Endpoint.reading(() -> verdict(200, "up")));
     endpoints.put("ready", Endpoint.reading(this::readiness));
@@ -164,11 +167,16 @@ public final class Daemon implements AutoCloseable {
     reloader.reloadAndLog();
   }
 
-  /** Lets running syncs finish for a few seconds, and then aborts them, which is always safe. */
+  /** Polls and syncs for a few seconds more, and then aborts what runs, which is always safe. */
   @Override
   public void close() {
     if (stopping.getAndSet(true)) {
       return;
+    }
+    try {
+      lake.syncOnceMore(TO_SYNC_ONCE_MORE);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
     kafka.ifPresent(Subscriber::stop);
     sqs.ifPresent(QueueReader::close);

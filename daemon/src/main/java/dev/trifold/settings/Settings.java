@@ -47,6 +47,10 @@ public final class Settings {
     return Optional.ofNullable((T) values.get(setting.key()));
   }
 
+  public boolean has(String key) {
+    return values.containsKey(key);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Settings that && values.equals(that.values);

@@ -10,6 +10,7 @@ import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.storage.TaggedBytes;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -100,6 +101,11 @@ public final class Stores implements Storage, AutoCloseable {
   @Override
   public void delete(Collection<Location> files) {
     files.stream().collect(Collectors.groupingBy(this::storeOf)).forEach(Storage::delete);
+  }
+
+  @Override
+  public void deleteDrafts(Location folder, Duration olderThan) {
+    storeOf(folder).deleteDrafts(folder, olderThan);
   }
 
   @Override

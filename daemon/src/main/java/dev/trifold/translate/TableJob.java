@@ -112,6 +112,15 @@ public record TableJob(
     return possible().stream().filter(provider -> !provider.isDefault() && has(provider)).toList();
   }
 
+  /** The targets that the table has, though they are not among these. Calls the storage. */
+  public List<TargetProvider> besides(List<TargetProvider> wanted) {
+    return output.filter(OutputFolder::isSingle).isPresent()
+        ? List.of()
+        : possible().stream()
+            .filter(provider -> !wanted.contains(provider) && has(provider))
+            .toList();
+  }
+
   /** The targets that a command works on if none is named. Calls the storage. */
   public List<TargetProvider> usual() {
     return Stream.concat(defaults().stream(), besideDefaults().stream()).toList();
@@ -215,7 +224,7 @@ public record TableJob(
    * Only a commit of ours counts, so that nothing is copied unasked. A target that is there but
    * cannot be read counts too, so that its error is told.
    */
-  private boolean has(TargetProvider provider) {
+  public boolean has(TargetProvider provider) {
     boolean exists = false;
     try {
       exists = target(provider).admin().exists();

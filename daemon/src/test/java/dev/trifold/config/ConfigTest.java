@@ -65,7 +65,7 @@ class ConfigTest {
     assertThat(orders.targets()).map(TargetProvider::name).containsExactly("iceberg");
     assertThat(S3Provider.settingsIn(orders.settings()).region()).contains("us-east-2");
     assertThat(S3Provider.settingsIn(orders.settings()).requesterPays()).isTrue();
-    assertThat(orders.rebuildRecreated()).isTrue();
+    assertThat(orders.syncOptions().rebuildRecreated()).contains(true);
     assertThat(Plugins.BUILT_IN.publishingTo(orders.settings())).isEmpty();
 
     TableSpec clicks = spec(config, "s3://other/events.db/clicks.v2");

@@ -12,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -22,6 +23,7 @@ public final class Client {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   private final String url;
+  private Optional<String> token = Optional.empty();
 
   public Client(String url) {
     this.url = url;
@@ -38,6 +40,13 @@ public final class Client {
         .untilAsserted(assertions);
   }
 
+  /** A client of the same daemon that sends this token. */
+  public Client showing(String secret) {
+    var client = new Client(url);
+    client.token = Optional.of(secret);
+    return client;
+  }
+
   public String url() {
     return url;
   }
@@ -46,6 +55,7 @@ public final class Client {
     var request =
         HttpRequest.newBuilder(URI.create(url + path))
             .method(method, HttpRequest.BodyPublishers.ofString(body));
+    token.ifPresent(secret -> request.header("Authorization", "Bearer " + secret));
     if (!body.isEmpty()) {
       request.header("Content-Type", "application/json");
     }

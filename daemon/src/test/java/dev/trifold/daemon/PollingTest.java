@@ -182,14 +182,14 @@ class PollingTest extends DaemonFixture {
   }
 
   @Test
-  void aRecreatedTableIsBlockedUnlessConfiguredToRebuild() {
+  void aRecreatedTableIsRebuiltUnlessTheConfigSaysNot() {
     tables.create("sales/blocked");
     tables.create("sales/rebuilt");
     Client daemon =
         start(
             """
             defaults: {poll: 20ms, to: iceberg}
-            tables: [s3://lake/sales/blocked, {path: s3://lake/sales/rebuilt, rebuild_recreated: true}]
+            tables: [{path: s3://lake/sales/blocked, rebuild_recreated: false}, s3://lake/sales/rebuilt]
             """);
     for (String name : List.of("blocked", "rebuilt")) {
       tables.append("sales/" + name);

@@ -13,6 +13,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,6 +33,7 @@ class VendingIT extends DaemonFixture {
   @BeforeEach
   void createTable() {
     clock = time;
+
     tables.create("sales/orders");
   }
 
@@ -110,8 +112,8 @@ class VendingIT extends DaemonFixture {
                 """
                 http:
                   read_tokens:
-                    sales: {token: poppy, namespaces: sales}
-                    payroll: {token: daisy, namespaces: payroll}"""));
+                    sales: {token: poppy, namespaces: sales, credentials: true}
+                    payroll: {token: daisy, namespaces: payroll, credentials: true}"""));
     String staff = "/iceberg/v1/namespaces/payroll/tables/staff/credentials";
     eventually(
         () ->
@@ -120,6 +122,25 @@ class VendingIT extends DaemonFixture {
 
     assertThat(load(daemon, staff, "Authorization", "Bearer poppy").statusCode()).isEqualTo(404);
     assertThat(load(daemon, staff).statusCode()).isEqualTo(401);
+  }
+
+  @Test
+  void aPlainReadTokenGetsNone() {
+    Client daemon = vending("http: {read_tokens: {prometheus: {token: poppy}}}").showing("poppy");
+
+    assertThat(Client.json(load(daemon, ORDERS)).get("config")).isEmpty();
+    assertThat(daemon.statusOf("GET", ORDERS + "/credentials", "")).isEqualTo(403);
+    assertThat(assumed).isEmpty();
+  }
+
+  @Test
+  void aDaemonWithoutATokenGivesNone() {
+    Client daemon = start(config(""));
+    daemon.awaitVersion("sales.orders", 0);
+
+    assertThat(Client.json(load(daemon, ORDERS)).get("config")).isEmpty();
+    assertThat(daemon.statusOf("GET", ORDERS + "/credentials", "")).isEqualTo(403);
+    assertThat(assumed).isEmpty();
   }
 
   @Test
@@ -144,7 +165,9 @@ class VendingIT extends DaemonFixture {
   }
 
   private Client vending(String more) {
-    Client daemon = start(config(more));
+    token = Optional.of("main");
+    Client daemon = start(config(more)).showing("main");
+
     daemon.awaitVersion("sales.orders", 0);
     return daemon;
   }

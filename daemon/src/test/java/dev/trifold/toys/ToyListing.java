@@ -16,6 +16,7 @@ record ToyListing(
     String bookmark,
     boolean footersRead,
     String leftOut,
+    boolean nullPartition,
     Map<String, String> columns,
     List<String> partitionBy,
     Map<String, Item> files) {
@@ -33,12 +34,14 @@ record ToyListing(
         position.bookmark(),
         position.footersRead(),
         position.leftOut(),
+        position.nullPartition(),
         columns,
         state.partitionBy().stream().map(Field::name).toList(),
         files);
   }
 
   Position position() {
-    return new Position(tableId, version, Instant.parse(time), bookmark, footersRead, leftOut);
+    return new Position(
+        tableId, version, Instant.parse(time), bookmark, footersRead, leftOut, nullPartition);
   }
 }

@@ -98,6 +98,10 @@ final class ToyTarget implements Target {
     return List.of();
   }
 
+  /** A toy has no readers to fail. */
+  @Override
+  public void withdraw(Optional<String> code) {}
+
   @Override
   public void settle() {
     if (folder.newest() != base) {

@@ -30,6 +30,7 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.storage.TaggedBytes;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -86,14 +87,24 @@ public final class DeltaSource implements Source {
   public Head pollByName(Head lastSeen, boolean confirm) {
     LogFiles files = logFiles();
     // A commit that a catalog has ratified need not be in the folder yet.
-    boolean unchanged =
-        !(files instanceof RatifiedLogFiles)
-            && commit(lastSeen.version() + 1).isEmpty()
-            && (!confirm
-                || commit(lastSeen.version())
-                    .filter(file -> file.tag().equals(lastSeen.tag()))
-                    .isPresent());
+    boolean unchanged = !(files instanceof RatifiedLogFiles) && isStillHead(lastSeen, confirm);
     return unchanged ? lastSeen : headOf(list(files, Optional.of(lastSeen.version())));
+  }
+
+  private boolean isStillHead(Head seen, boolean confirm) {
+    List<Optional<StoredFile>> found =
+        context
+            .overlap()
+            .map(
+                confirm ? List.of(seen.version() + 1, seen.version()) : List.of(seen.version() + 1),
+                this::commit);
+    return found.get(0).isEmpty()
+        && (!confirm || found.get(1).filter(file -> file.tag().equals(seen.tag())).isPresent());
+  }
+
+  @Override
+  public boolean hasFile(Location file) {
+    return context.storage().stat(file).isPresent();
   }
 
   @Override

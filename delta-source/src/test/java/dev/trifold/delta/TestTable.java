@@ -266,9 +266,9 @@ public final class TestTable {
     commit("WRITE", actions);
   }
 
-  /** Commits a protocol that needs this reader and writer feature. */
-  public void requireFeature(String feature) {
-    protocol = protocol(3, 7, feature);
+  /** Commits a protocol that needs these reader and writer features. */
+  public void requireFeature(String... features) {
+    protocol = protocol(3, 7, features);
     commit("SET TBLPROPERTIES", List.of(protocol));
   }
 

@@ -5,6 +5,7 @@ import dev.trifold.hudi.commit.TimelineHead;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.hudi.readback.HudiReadBack;
 import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.TargetAdmin;
@@ -42,6 +43,7 @@ final class HudiAdmin implements TargetAdmin {
 
   @Override
   public ReadBack readBack() {
+    TableProperties.requireServed(hoodie);
     return HudiReadBack.read(hoodie);
   }
 

@@ -15,13 +15,13 @@ import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.Partitioning;
+import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.hudi.limits.PartitionFolders;
 import dev.trifold.hudi.limits.ReaderWarnings;
 import dev.trifold.hudi.limits.Refusals;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.readers.Finding;
-import dev.trifold.readers.ReaderFault;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
 import dev.trifold.spi.Target;
@@ -32,7 +32,6 @@ import dev.trifold.spi.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Commits to a Hudi table. */
@@ -59,7 +58,15 @@ final class HudiTarget implements Target {
     TimelineHead head = timeline.reread().sound();
     boolean outdated = head.step().filter(step -> step.slice().needsMending()).isPresent();
     return head.visible()
-        .map(position -> new TargetCommit(position, paths.table(), paths.table(), outdated));
+        .map(
+            position ->
+                new TargetCommit(
+                    position,
+                    paths.table(),
+                    paths.table(),
+                    outdated,
+                    false,
+                    timeline.withdrawnFor()));
   }
 
   /** {@link #current} has looked for every file, but not for those written since. */
@@ -78,12 +85,22 @@ final class HudiTarget implements Target {
     }
     TimelineHead base = timeline.head();
     try {
-      return beginOn(timeline.finishedHead().sound(), state, schema, mode);
+      TimelineHead finished = timeline.finishedHead().sound();
+      if (mode == Mode.PURGE && finished.step().isPresent()) {
+        // Only a start leaves no slice and no commit that names a removed file.
+        return new StartWrite(
+            hoodie,
+            timeline,
+            finished.damagedBy(TrifoldException.damagedTarget("It is purged.", null)),
+            state,
+            schema);
+      }
+      return beginOn(finished, state, schema, mode);
     } catch (TrifoldException e) {
       if (mode.trustsTarget() || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
         throw e;
       }
-      if (mode == Mode.REPAIR) {
+      if (mode != Mode.REBUILD) {
         hoodie.requireNoForeignInstant(hoodie.listRoot(), e);
       }
       return new StartWrite(hoodie, timeline, base.damagedBy(e), state, schema);
@@ -129,7 +146,12 @@ final class HudiTarget implements Target {
 
   @Override
   public List<Finding> readerFaults(TableState state) {
-    return Finding.of(ReaderFault.Through.HUDI, state, Set.of());
+    return ReaderWarnings.findingsOf(state);
+  }
+
+  @Override
+  public void withdraw(Optional<String> code) {
+    TableProperties.withdraw(hoodie, code);
   }
 
   @Override

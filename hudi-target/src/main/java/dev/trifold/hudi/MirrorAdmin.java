@@ -5,6 +5,7 @@ import dev.trifold.hudi.copies.CopyIndex;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
+import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.hudi.mirror.MirrorHeadReader;
 import dev.trifold.hudi.readback.MirrorReadBack;
 import dev.trifold.spi.FolderClaim;
@@ -14,6 +15,7 @@ import dev.trifold.spi.TargetAdmin.Kept;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
+import dev.trifold.storage.StoredFile;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,7 +51,16 @@ final class MirrorAdmin implements TargetAdmin {
 
   @Override
   public ReadBack readBack() {
+    TableProperties.requireServed(hoodie);
     return MirrorReadBack.read(hoodie, place, Optional.empty());
+  }
+
+  @Override
+  public long bytesOfCopies() {
+    return hoodie.storage().list(place.folder(), "").stream()
+        .filter(file -> BaseFileName.parse(file.name()).isPresent())
+        .mapToLong(StoredFile::bytes)
+        .sum();
   }
 
   @Override

@@ -3,7 +3,9 @@ package dev.trifold.hudi;
 import dev.trifold.hudi.copies.MirrorSchema;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.Instants;
+import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.hudi.mirror.CopyExpiry;
+import dev.trifold.hudi.mirror.MirrorEraser;
 import dev.trifold.hudi.mirror.MirrorStep;
 import dev.trifold.hudi.mirror.MirrorTimeline;
 import dev.trifold.hudi.mirror.MirrorWrite;
@@ -11,17 +13,20 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.Eraser;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.spi.Write;
+import dev.trifold.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Commits to the Hudi mirror. */
@@ -50,7 +55,9 @@ final class MirrorTarget implements Target {
                     held.position(),
                     place.folder(),
                     place.folder(),
-                    !held.table().equals(place.table().toString())));
+                    !held.table().equals(place.table().toString()),
+                    false,
+                    timeline.withdrawnFor()));
   }
 
   @Override
@@ -76,6 +83,16 @@ final class MirrorTarget implements Target {
               + " Instants cannot go back: run trifold reset --to hudi-mirror, and sync again.");
     }
     return warnings;
+  }
+
+  @Override
+  public void withdraw(Optional<String> code) {
+    TableProperties.withdraw(hoodie, code);
+  }
+
+  @Override
+  public Optional<Eraser> eraser(Predicate<Location> isStored) {
+    return Optional.of(new MirrorEraser(timeline));
   }
 
   @Override

@@ -27,12 +27,12 @@ class MirrorExpiryTest extends MirrorFixture {
     String first = instantOf(0);
     source.remove(oslo);
 
-    assertThat(sync().copiesExpireAt()).contains(clock.instant().plus(GRACE));
+    assertThat(sync().dueAt()).contains(clock.instant().plus(GRACE));
     assertThatThrownBy(() -> copiesAsOf(first)).hasMessageContaining("Cleaner cleaned up");
     assertThat(storedCopies()).hasSize(2);
 
     clock.advance(GRACE);
-    assertThat(sync().copiesExpireAt()).isEmpty();
+    assertThat(sync().dueAt()).isEmpty();
     assertThat(storedCopies()).hasSize(1);
     assertThat(namesInRoot("commit")).hasSize(1);
   }
@@ -45,15 +45,15 @@ class MirrorExpiryTest extends MirrorFixture {
     source.add(FakeSource.withDeleted(oslo, 3L));
     Instant deadline = clock.instant().plus(RETENTION);
 
-    Instant due = sync().copiesExpireAt().orElseThrow();
+    Instant due = sync().dueAt().orElseThrow();
     clock.set(due.minusMillis(1));
     sync();
     assertThat(copiesAsOf(instantOf(0))).hasSize(1);
     clock.set(due);
-    assertThat(sync().copiesExpireAt()).contains(deadline);
+    assertThat(sync().dueAt()).contains(deadline);
     clock.set(deadline);
 
-    assertThat(sync().copiesExpireAt()).isEmpty();
+    assertThat(sync().dueAt()).isEmpty();
     assertThat(storedCopies()).hasSize(1).doesNotContain(whole);
   }
 
@@ -101,7 +101,7 @@ class MirrorExpiryTest extends MirrorFixture {
     assertThat(storedCopies()).hasSizeGreaterThan(1);
     assertThat(attempt(memory, false).copied().files()).isZero();
 
-    clock.set(refused.copiesExpireAt().orElseThrow());
+    clock.set(refused.dueAt().orElseThrow());
     attempt(memory, false);
 
     assertThat(storedCopies()).hasSize(1);

@@ -74,7 +74,7 @@ class MirrorLeftoversTest extends MirrorFixture {
     crashBefore(1, ".parquet");
     source.remove(lima).add().add();
 
-    Instant due = sync().copiesExpireAt().orElseThrow();
+    Instant due = sync().dueAt().orElseThrow();
     assertThat(due).isEqualTo(clock.instant().plus(Duration.ofDays(1)));
     assertThat(storedCopies()).hasSize(1);
     assertThat(namesInRoot("commit")).hasSize(4);

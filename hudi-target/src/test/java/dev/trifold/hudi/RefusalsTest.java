@@ -161,17 +161,13 @@ class RefusalsTest {
         TABLE.resolve(
             "s=a%2Fb%25 é+/n=__HIVE_DEFAULT_PARTITION__/d=1969-12-31/m=1.50/größe=1.0E10/b=true/f_1.parquet");
 
-    Write.Committed committed = commit(columns, columns, added(file, 1, values));
+    commit(columns, columns, added(file, 1, values));
 
     ReadBack.Listed listed = table.admin().readBack().files().next().orElseThrow();
     assertThat(listed.location()).isEqualTo(file);
     assertThat(listed.partition()).isEqualTo(values);
     assertThat(Versions.partitionsOf(table.target()).get(0).values())
         .startsWith("a/b% é+", "__HIVE_DEFAULT_PARTITION__");
-    assertThat(committed.warnings())
-        .singleElement()
-        .asString()
-        .contains("column n", "prefix.analysis");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.trifold.iceberg;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.iceberg.folder.CopyName;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.metadata.BaseVersion;
 import dev.trifold.iceberg.metadata.MetadataJson;
@@ -11,6 +12,7 @@ import dev.trifold.iceberg.metadata.Tags;
 import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.TargetAdmin;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.StoredFile;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -62,6 +64,14 @@ final class IcebergAdmin implements TargetAdmin {
     }
     versions.deleteAll();
     return true;
+  }
+
+  @Override
+  public long bytesOfCopies() {
+    return folder.storage().list(folder.data(), "").stream()
+        .filter(file -> CopyName.parse(file.name()).isPresent())
+        .mapToLong(StoredFile::bytes)
+        .sum();
   }
 
   @Override

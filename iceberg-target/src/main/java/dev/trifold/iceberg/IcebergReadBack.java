@@ -70,6 +70,9 @@ final class IcebergReadBack {
             change -> {
               throw change;
             });
+    if (ours.withdrawnFor().isPresent()) {
+      throw TrifoldException.withdrawn(ours.withdrawnFor().get());
+    }
     var reader = new IcebergReadBack(folder);
     return reader.guarded(() -> reader.read(metadataFile, ours));
   }

@@ -27,6 +27,7 @@ import dev.trifold.readers.Finding;
 import dev.trifold.readers.ReaderFault;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.Eraser;
 import dev.trifold.spi.OldestFile;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target;
@@ -34,6 +35,7 @@ import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.spi.Write;
+import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
 import java.lang.annotation.Retention;
 import java.lang.ref.SoftReference;
@@ -46,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Commits to an Iceberg table in the Hadoop layout. */
@@ -152,7 +155,12 @@ final class IcebergTarget implements Target {
               (finished, position, holdsBack) -> {
                 MetadataJson next =
                     plan.metadataAfter(
-                        finished.snapshot(), finished.defaults(), position, clock.instant());
+                        finished.snapshot(),
+                        finished.defaults(),
+                        finished.removal(),
+                        position,
+                        settings.readerGrace(),
+                        clock.instant());
                 held.advanceTo(new HeldSnapshots.Newest(next, finished.manifests()));
                 return holdsBack ? synced(next) : flush().orElseThrow();
               });
@@ -172,6 +180,35 @@ final class IcebergTarget implements Target {
               manifests = new SoftReference<>(newest.manifests());
               return synced(newest.metadata());
             });
+  }
+
+  /** Metadata that cannot be read, or that someone else changed, is not ours to withdraw. */
+  @Override
+  public void withdraw(Optional<String> code) {
+    base.metadata()
+        .filter(metadata -> base.fault().isEmpty() && !metadata.withdrawnFor().equals(code))
+        .ifPresent(
+            metadata ->
+                commitSettled(
+                    metadata.nextWithdrawnFor(
+                        code, folder.metadataFile(base.version()), clock.instant())));
+  }
+
+  @Override
+  public Optional<Eraser> eraser(Predicate<Location> isStored) {
+    return Optional.of(
+        new IcebergEraser(folder, versions, () -> base, this::commitSettled, isStored, clock));
+  }
+
+  @Override
+  public List<String> tagNames() {
+    return base.metadata().map(MetadataJson::refNames).orElse(List.of());
+  }
+
+  private void commitSettled(MetadataJson next) {
+    manifests = new SoftReference<>(null);
+    base = versions.create(base.version() + 1, next);
+    settle();
   }
 
   @Override
@@ -261,9 +298,10 @@ final class IcebergTarget implements Target {
   }
 
   private TargetCommit synced(MetadataJson metadata) {
+    boolean moved = !metadata.location().equals(folder.root().toString());
     boolean outdated =
         metadata.needsMending()
-            || !metadata.location().equals(folder.root().toString())
+            || moved
             || settings
                 .rewrite()
                 .filter(chosen -> chosen != metadata.copies().rewrite())
@@ -276,7 +314,12 @@ final class IcebergTarget implements Target {
             || settings.keepSnapshots().orElse(metadata.keepSnapshots())
                 != metadata.keepSnapshots();
     return new TargetCommit(
-        metadata.position(), folder.root(), folder.metadataFile(base.version()), outdated);
+        metadata.position(),
+        folder.root(),
+        folder.metadataFile(base.version()),
+        outdated,
+        moved,
+        metadata.withdrawnFor());
   }
 
   private SnapshotManifests manifestsOf(MetadataJson metadata) {

@@ -5,18 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.CommitAttempt;
 import dev.trifold.iceberg.folder.IcebergFolder;
-import dev.trifold.iceberg.manifest.Manifest;
 import dev.trifold.iceberg.manifest.ManifestList;
-import dev.trifold.iceberg.manifest.ManifestListEntry;
 import dev.trifold.iceberg.manifest.PathIndex;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.MetadataVersions;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,12 +21,8 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.avro.file.DataFileStream;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericRecord;
 
 /**
  * Deletes the files of ours that no snapshot names and no commit in flight can name.
@@ -64,10 +55,11 @@ final class OrphanCleaner {
   private final IcebergFolder folder;
   private final MetadataJson metadata;
   private final long version;
-  private final Set<String> reachable = ConcurrentHashMap.newKeySet();
+  private final ReachableFiles reachable;
 
   OrphanCleaner(IcebergFolder folder, MetadataJson metadata, long version) {
     this.folder = folder;
+    this.reachable = new ReachableFiles(folder, false);
     this.metadata = metadata;
     this.version = version;
   }
@@ -169,9 +161,9 @@ final class OrphanCleaner {
     Set<Long> onMainLine = idsOf(of.mainLine());
     of.snapshots().stream()
         .filter(snapshot -> !onMainLine.contains(snapshot.id()))
-        .forEach(this::mark);
+        .forEach(reachable::mark);
     for (SnapshotRecord snapshot : of.mainLine()) {
-      if (mark(snapshot) && snapshot.attempt().isPresent()) {
+      if (reachable.mark(snapshot) && snapshot.attempt().isPresent()) {
         return snapshot.attempt().map(CommitAttempt::version);
       }
     }
@@ -222,77 +214,10 @@ final class OrphanCleaner {
         .overlap()
         .ahead(
             requireNonNull(lists.get(oldest)),
-            list -> mark(new SnapshotRecord(0, -1, 0, -1, list.location().toString(), -1, 0, "")))
+            list ->
+                reachable.mark(
+                    new SnapshotRecord(0, -1, 0, -1, list.location().toString(), -1, 0, "")))
         .forEachRemaining(whole -> {});
     return oldest;
-  }
-
-  /** Returns whether all of the snapshot could be read. */
-  private boolean mark(SnapshotRecord snapshot) {
-    reachable.add(nameOf(snapshot.manifestList()));
-    try {
-      if (snapshot.attempt().isPresent()) {
-        markOurs(ManifestList.readWithoutIndex(folder, snapshot));
-      } else {
-        markOthers(snapshot);
-      }
-      return true;
-    } catch (TrifoldException e) {
-      if (e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
-        throw e;
-      }
-      return false;
-    }
-  }
-
-  private void markOurs(List<ManifestListEntry> manifests) {
-    manifests.forEach(manifest -> reachable.add(nameOf(manifest.path())));
-    folder
-        .overlap()
-        .ahead(
-            manifests.stream().filter(ManifestListEntry::holdsDeletes).toList(),
-            manifest -> Manifest.read(folder, manifest))
-        .forEachRemaining(
-            manifest ->
-                manifest.entries().forEach(entry -> reachable.add(nameOf(entry.file().path()))));
-  }
-
-  /**
-   * A branch that someone else writes to shares our files, but its manifests have that writer's
-   * schema.
-   */
-  private void markOthers(SnapshotRecord snapshot) {
-    for (GenericRecord manifest : records(snapshot.manifestList())) {
-      String path = manifest.get("manifest_path").toString();
-      reachable.add(nameOf(path));
-      if (manifest.hasField("content") && !manifest.get("content").equals(0)) {
-        records(path)
-            .forEach(
-                entry ->
-                    reachable.add(
-                        nameOf(
-                            ((GenericRecord) entry.get("data_file")).get("file_path").toString())));
-      }
-    }
-  }
-
-  private List<GenericRecord> records(String path) {
-    return folder.parse(
-        Location.parse(path),
-        bytes -> {
-          List<GenericRecord> records = new ArrayList<>();
-          try (var stream =
-              new DataFileStream<GenericRecord>(
-                  new ByteArrayInputStream(bytes), new GenericDatumReader<>())) {
-            stream.forEach(records::add);
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-          return records;
-        });
-  }
-
-  private static String nameOf(String path) {
-    return path.substring(path.lastIndexOf('/') + 1);
   }
 }

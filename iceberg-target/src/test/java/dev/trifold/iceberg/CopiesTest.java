@@ -232,7 +232,7 @@ class CopiesTest extends IcebergFixture {
     source.remove(oslo);
     sync();
     source.add();
-    Instant due = sync().copiesExpireAt().orElseThrow();
+    Instant due = sync().dueAt().orElseThrow();
     assertThat(due).isEqualTo(clock.instant().plus(readerGrace));
 
     storeClock.advance(Duration.ofMinutes(14));
@@ -240,7 +240,7 @@ class CopiesTest extends IcebergFixture {
     sync();
     assertThat(calls.takeChanges()).isEmpty();
     storeClock.advance(Duration.ofMinutes(1));
-    assertThat(sync().copiesExpireAt()).isEmpty();
+    assertThat(sync().dueAt()).isEmpty();
     assertThat(copies()).isEmpty();
   }
 
@@ -256,8 +256,7 @@ class CopiesTest extends IcebergFixture {
     source.waitFor(Duration.ofDays(3));
     storeClock.advance(Duration.ofDays(3));
     source.add();
-    assertThat(sync().copiesExpireAt())
-        .contains(FakeSource.START.plusSeconds(2).plus(Duration.ofDays(7)));
+    assertThat(sync().dueAt()).contains(FakeSource.START.plusSeconds(2).plus(Duration.ofDays(7)));
     assertThat(copies()).hasSize(2);
 
     storeClock.advance(Duration.ofDays(4));
@@ -333,7 +332,7 @@ class CopiesTest extends IcebergFixture {
 
     source.add();
     calls.take();
-    assertThat(sync().copiesExpireAt().orElseThrow())
+    assertThat(sync().dueAt().orElseThrow())
         .isBetween(clock.instant().plusSeconds(50), clock.instant().plusSeconds(100));
     assertThat(calls.take().toString()).doesNotContain("_iceberg/data");
   }

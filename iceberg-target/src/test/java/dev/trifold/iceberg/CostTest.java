@@ -156,12 +156,12 @@ class CostTest extends IcebergFixture {
   }
 
   @Test
-  void aRemovalRewritesOnlyTheManifestThatHoldsTheFile() {
+  void aRemovalRewritesOnlyTheManifestThatHoldsTheFileAndListsItApart() {
     source.remove(files.get(12_345));
     sync();
     assertThat(kindsOfCalls())
         .filteredOn(call -> call.endsWith("manifest"))
-        .containsExactly("READ manifest", "WRITE manifest");
+        .containsExactly("READ manifest", "WRITE manifest", "WRITE manifest");
   }
 
   @Test

@@ -38,4 +38,9 @@ public final class Text {
         + String.join(", ", shown)
         + (more > 0 ? " and " + more + " more" : "");
   }
+
+  /** As a POSIX shell must be given it, for a command that a message prints. */
+  public static String shellWord(String text) {
+    return text.matches("[\\w/:.@+=,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
 }

@@ -53,6 +53,17 @@ public final class TrifoldException extends RuntimeException {
     this(kind, code, problem, remedy, null);
   }
 
+  /**
+   * A later version may be free of a refused feature or a vacuumed file, and a checkpoint may cover
+   * a damaged commit.
+   */
+  public boolean canBeJumpedOver() {
+    return kind == Kind.UNSUPPORTED
+        || kind == Kind.NOT_FOUND
+        || is(ErrorCode.LOG_DAMAGED)
+        || is(ErrorCode.DELETION_VECTOR_DAMAGED);
+  }
+
   public static TrifoldException unsupported(ErrorCode code, String problem, String remedy) {
     return new TrifoldException(Kind.UNSUPPORTED, code, problem, remedy);
   }
@@ -76,6 +87,14 @@ public final class TrifoldException extends RuntimeException {
 
   public static TrifoldException needsSnapshot(String reason) {
     return new TrifoldException(Kind.NEEDS_SNAPSHOT, ErrorCode.NEEDS_SNAPSHOT, reason, "");
+  }
+
+  /** Takes the code of the cause. */
+  public static TrifoldException withdrawn(String code) {
+    return failed(
+        ErrorCode.TARGET_WITHDRAWN,
+        "The target is withdrawn for " + code + ", so its readers get an error.",
+        "Run trifold sync, which says what to do.");
   }
 
   public static TrifoldException damagedTarget(String problem, @Nullable Throwable cause) {

@@ -11,6 +11,7 @@ import java.time.Instant;
  * @param footersRead whether the footer of every live file was checked
  * @param leftOut the columns that those footers showed and the schema lacks; see {@link
  *     LeftOutColumns}
+ * @param nullPartition whether a file since the last snapshot had a null partition value
  */
 public record Position(
     String tableId,
@@ -18,13 +19,15 @@ public record Position(
     Instant time,
     String bookmark,
     boolean footersRead,
-    String leftOut) {
+    String leftOut,
+    boolean nullPartition) {
   /** As the source gives it, before any footer is read. */
   public Position(String tableId, long version, Instant time, String bookmark) {
-    this(tableId, version, time, bookmark, false, "");
+    this(tableId, version, time, bookmark, false, "", false);
   }
 
-  public Position checked(boolean everyFooter, String columnsLeftOut) {
-    return new Position(tableId, version, time, bookmark, everyFooter, columnsLeftOut);
+  public Position checked(boolean everyFooter, String columnsLeftOut, boolean anyNullPartition) {
+    return new Position(
+        tableId, version, time, bookmark, everyFooter, columnsLeftOut, anyNullPartition);
   }
 }

@@ -58,6 +58,9 @@ public interface Source {
     return open(Optional.of(synced));
   }
 
+  /** Whether a data file is still stored, live or not. */
+  boolean hasFile(Location file);
+
   /** The state at a position that this source once gave. Reads nothing. */
   TableState stateAt(Position position);
 

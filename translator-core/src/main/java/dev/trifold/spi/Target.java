@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -29,6 +30,8 @@ public interface Target {
      * ends time travel to earlier commits, and keeps all that users added.
      */
     REPAIR,
+    /** Like a repair, but keeps nothing of earlier commits, not even the users' tags. */
+    PURGE,
     /** Like a repair, but discards what others changed, and may drop the users' tags. */
     REBUILD,
     /**
@@ -91,6 +94,27 @@ public interface Target {
    */
   default Optional<TargetCommit> flush() {
     return Optional.empty();
+  }
+
+  /**
+   * Makes readers of the current rows throw, with the cause's code, or with none lets them read
+   * again. Commits leave this as it is, unless they repair the target. The base may be damaged, and
+   * must be read again afterwards.
+   */
+  void withdraw(Optional<String> code);
+
+  /**
+   * Empty if the target holds no value of a data file, neither as a bound nor in a copy.
+   *
+   * @param isStored see {@link Source#hasFile}
+   */
+  default Optional<Eraser> eraser(Predicate<Location> isStored) {
+    return Optional.empty();
+  }
+
+  /** The names of the tags and branches that users made, as of the base. */
+  default List<String> tagNames() {
+    return List.of();
   }
 
   /** What users should know of the base at this state: what happens, where, and the way out. */

@@ -43,6 +43,11 @@ public interface TargetAdmin {
     return Optional.empty();
   }
 
+  /** The size of all the copies that are stored. It lists them. */
+  default long bytesOfCopies() {
+    return 0;
+  }
+
   /** Empty if the format has no tags. */
   default Optional<Tagger> tags() {
     return Optional.empty();

@@ -1,6 +1,7 @@
 package dev.trifold.storage;
 
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -149,5 +150,11 @@ public final class InterceptedStorage implements Storage {
             return true;
           });
     }
+  }
+
+  /** Not intercepted, since only a store without requests has drafts. */
+  @Override
+  public void deleteDrafts(Location folder, Duration olderThan) {
+    storage.deleteDrafts(folder, olderThan);
   }
 }

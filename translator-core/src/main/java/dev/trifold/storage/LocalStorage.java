@@ -230,7 +230,8 @@ public final class LocalStorage implements Storage {
     }
   }
 
-  private static void deleteDrafts(Location folder, Duration olderThan) {
+  @Override
+  public void deleteDrafts(Location folder, Duration olderThan) {
     Instant cutoff = Instant.now().minus(olderThan);
     for (String name : names(folder)) {
       if (name.startsWith(DRAFT_PREFIX)) {

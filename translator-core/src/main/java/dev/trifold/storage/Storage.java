@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -118,6 +119,12 @@ public interface Storage {
             .toList());
     delete(List.of(folder));
   }
+
+  /**
+   * Deletes the half-written files that a crash left in a folder, which no listing shows. A write
+   * that has paused for that long then fails.
+   */
+  default void deleteDrafts(Location folder, Duration olderThan) {}
 
   /** Deletes a folder and all that is in it. */
   default void deleteTree(Location folder) {

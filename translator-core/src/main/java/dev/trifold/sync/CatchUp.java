@@ -37,6 +37,7 @@ final class CatchUp {
   private Optional<Mode> redo;
 
   private Optional<String> repairedFor = Optional.empty();
+  private boolean targetIsWrong;
   private boolean audited;
 
   /**
@@ -58,7 +59,12 @@ final class CatchUp {
     this.options = options;
     this.warnings = warnings;
     this.showProgress = showProgress;
-    this.redo = options.full() ? Optional.of(Mode.REBUILD) : Optional.empty();
+    this.redo =
+        switch (options.task()) {
+          case REBUILD -> Optional.of(Mode.REBUILD);
+          case PURGE -> Optional.of(Mode.PURGE);
+          default -> Optional.empty();
+        };
   }
 
   /** Whether the target is still to be written anew, whatever it holds. */
@@ -71,8 +77,14 @@ final class CatchUp {
     return redo.filter(mode -> !mode.trustsTarget()).isPresent();
   }
 
+  /** Whether the target has lost files, or has rows that are not the source's. */
+  boolean foundTargetWrong() {
+    return targetIsWrong;
+  }
+
   /** Has the target written again, and says why. */
   void repair(String reason) {
+    targetIsWrong = true;
     if (!distrustsTarget()) {
       repairedFor = Optional.of(reason);
       redo = Optional.of(Mode.REPAIR);
@@ -86,10 +98,13 @@ final class CatchUp {
   void compare(SourceLog pinned, TargetCommit held) {
     Match match = pinned.match(held.position());
     if (match == Match.OTHER_TABLE) {
-      if (!options.rebuildRecreated()) {
+      targetIsWrong = true;
+      if (!distrustsByRequest()
+          && !options.rebuildRecreated().orElseGet(() -> open.target().tagNames().isEmpty())) {
         throw open.recreated(held.position());
       }
-      warnings.add("The Delta table was dropped and made again, so the target starts over.");
+      warnings.add(
+          "The Delta table was dropped and made again, or its log was rolled back, so the target starts over.");
       redo = Optional.of(Mode.REBUILD);
     } else if (match == Match.REWRITTEN) {
       repair("A commit of the Delta log has changed since it was synced.");
@@ -97,10 +112,22 @@ final class CatchUp {
       boolean unchecked = options.footers() && !held.position().footersRead();
       boolean stale = match == Match.UNSURE || held.outdated() || unchecked;
       redo = stale ? Optional.of(Mode.SNAPSHOT) : Optional.empty();
-      if (!held.outdated() && (match == Match.UNSURE || (options.audit() && !audited))) {
+      if (!held.outdated()
+          && held.withdrawnFor().isEmpty()
+          && (match == Match.UNSURE || (options.audit() && !audited))) {
         skippable(() -> audit(pinned, held.position()));
       }
     }
+  }
+
+  /** Notes whether a target that is not to be written has rows of another table or log. */
+  void judge(SourceLog pinned, TargetCommit held) {
+    Match match = pinned.match(held.position());
+    targetIsWrong |= match == Match.OTHER_TABLE || match == Match.REWRITTEN;
+  }
+
+  private boolean distrustsByRequest() {
+    return options.task() == SyncOptions.Task.REBUILD || options.task() == SyncOptions.Task.PURGE;
   }
 
   private void audit(SourceLog pinned, Position held) {
@@ -120,6 +147,9 @@ final class CatchUp {
     }
     if (rebuilds() || synced().isEmpty()) {
       start(pinned);
+    }
+    if (redo.equals(Optional.of(Mode.PURGE)) && skippable(() -> purge(pinned)).isEmpty()) {
+      return;
     }
     if (redo.isPresent() && version() < head) {
       // Written again where it stands, the target gets no gap in its history.
@@ -162,7 +192,7 @@ final class CatchUp {
       step.run();
       return Optional.empty();
     } catch (TrifoldException e) {
-      if (!canBeJumpedOver(e) && !e.is(ErrorCode.VERSION_UNAVAILABLE)) {
+      if (!e.canBeJumpedOver() && !e.is(ErrorCode.VERSION_UNAVAILABLE)) {
         throw e;
       }
       return Optional.of(e);
@@ -173,7 +203,7 @@ final class CatchUp {
 
     // Readers never see a target go backwards, so earlier history needs an empty one.
     long first =
-        synced().isPresent() || redo.equals(Optional.of(Mode.REPAIR))
+        synced().isPresent() || repairedFor.isPresent()
             ? pinned.head()
             : options
                 .fromVersion()
@@ -182,7 +212,7 @@ final class CatchUp {
       snapshot(pinned, first);
     } catch (TrifoldException e) {
       boolean logMovedOn = options.fromVersion().isEmpty() && e.is(ErrorCode.VERSION_UNAVAILABLE);
-      if (first == pinned.head() || !(canBeJumpedOver(e) || logMovedOn)) {
+      if (first == pinned.head() || !(e.canBeJumpedOver() || logMovedOn)) {
         throw e;
       }
       warnings.add(
@@ -237,21 +267,20 @@ final class CatchUp {
         redo.orElse(Mode.SNAPSHOT),
         false);
     redo = Optional.empty();
+    targetIsWrong = false;
     repairedFor.ifPresent(
         reason ->
             warnings.add(
                 reason + " The target is written again, and its time travel starts anew."));
   }
 
-  /**
-   * A later version may be free of a refused feature or a vacuumed file, and a checkpoint may cover
-   * a damaged commit.
-   */
-  private static boolean canBeJumpedOver(TrifoldException e) {
-    return e.kind() == Kind.UNSUPPORTED
-        || e.kind() == Kind.NOT_FOUND
-        || e.is(ErrorCode.LOG_DAMAGED)
-        || e.is(ErrorCode.DELETION_VECTOR_DAMAGED);
+  /** A target that cannot erase may keep the record of its previous step, so it takes two. */
+  private void purge(SourceLog pinned) {
+    snapshot(pinned, pinned.head());
+    if (open.target().eraser(open.source()::hasFile).isEmpty()) {
+      redo = Optional.of(Mode.PURGE);
+      snapshot(pinned, pinned.head());
+    }
   }
 
   private Optional<TargetCommit> synced() {

@@ -127,6 +127,7 @@ final class CommitStreamer {
                   }
                   throw e;
                 }
+                addedBy(batch).forEach(check::notePartition);
                 files += batch.size();
                 options.progress().advanced(commitsDone, commitsInAll, files);
               });

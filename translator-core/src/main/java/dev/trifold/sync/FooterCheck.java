@@ -1,6 +1,7 @@
 package dev.trifold.sync;
 
 import dev.trifold.error.TrifoldException;
+import dev.trifold.model.DataFile;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Inspection;
 import dev.trifold.model.LeftOutColumns;
@@ -16,6 +17,7 @@ final class FooterCheck {
   private final LeftOutColumns leftOut;
   private final boolean earlierFilesWereRead;
   private final List<String> warnings = new ArrayList<>();
+  private boolean nullPartition;
 
   /**
    * Throws {@code NEEDS_SNAPSHOT} for a change of schema after which each file must be judged
@@ -25,6 +27,7 @@ final class FooterCheck {
    */
   FooterCheck(TableState state, Optional<TableState> base) {
     this.position = state.position();
+    this.nullPartition = base.filter(before -> before.position().nullPartition()).isPresent();
     this.leftOut = new LeftOutColumns(base.map(before -> before.position().leftOut()).orElse(""));
     this.earlierFilesWereRead = base.map(before -> before.position().footersRead()).orElse(true);
     if (base.isPresent()
@@ -51,8 +54,14 @@ final class FooterCheck {
     }
   }
 
+  synchronized void notePartition(DataFile file) {
+    for (Object value : file.partition()) {
+      nullPartition |= value == null;
+    }
+  }
+
   synchronized Position position(boolean readEveryFooter) {
-    return position.checked(readEveryFooter && earlierFilesWereRead, leftOut.text());
+    return position.checked(readEveryFooter && earlierFilesWereRead, leftOut.text(), nullPartition);
   }
 
   synchronized List<String> warnings() {

@@ -1,6 +1,7 @@
 package dev.trifold.sync;
 
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Position;
 import dev.trifold.spi.Publisher;
@@ -9,6 +10,7 @@ import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetRef;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -43,12 +45,29 @@ record OpenTarget(Source source, TargetRef ref, Target target) {
   }
 
   TrifoldException recreated(Position position) {
+    List<String> tags = target.tagNames();
     return TrifoldException.failed(
         ErrorCode.TABLE_RECREATED,
         "The Delta table is not the one that was synced at version "
             + position.version()
             + ": it was dropped and made again, or its log was rolled back.",
-        "Run trifold reset --to " + ref.name() + ", then sync again.");
+        "Run trifold sync "
+            + Text.shellWord(source.location().display())
+            + " --full to start over"
+            + (tags.isEmpty()
+                ? "."
+                : ", which drops these tags and branches: " + String.join(", ", tags) + "."));
+  }
+
+  TrifoldException dropped() {
+    return TrifoldException.unsupported(
+        ErrorCode.TARGET_DROPPED,
+        "The target no longer follows the table, because the config's to lacks it.",
+        "Put it back, or remove it with trifold reset "
+            + Text.shellWord(source.location().display())
+            + " --to "
+            + ref.name()
+            + ".");
   }
 
   /** Asks another instance, since reading would move the base that ours has pinned. */

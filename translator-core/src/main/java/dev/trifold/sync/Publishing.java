@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 final class Publishing {
   private final OpenTarget open;
   private final List<Publisher> publishers;
+  private final List<String> published = new ArrayList<>();
   private Target.Retention retention = entryId -> {};
 
   Publishing(OpenTarget open, List<Publisher> publishers) {
@@ -29,16 +30,23 @@ final class Publishing {
 
   /** Tries every catalog, whatever the others do, and gives their errors. */
   List<TrifoldException> publish(TargetCommit held) {
+    published.clear();
     List<TrifoldException> errors = new ArrayList<>();
     for (Publisher publisher : publishers) {
       try {
         open.publication(held).ifPresent(publisher::publish);
         retention.published(entryId(publisher));
+        published.add(entryId(publisher));
       } catch (RuntimeException | OutOfMemoryError e) {
         errors.add(TrifoldException.of(e));
       }
     }
     return errors;
+  }
+
+  /** The entries that took the last publication. */
+  List<String> published() {
+    return List.copyOf(published);
   }
 
   private Stream<String> entryIdIfAny(Publisher publisher) {

@@ -3,6 +3,7 @@ package dev.trifold.sync;
 import dev.trifold.model.Position;
 import dev.trifold.spi.Target;
 import dev.trifold.storage.Location;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
 
@@ -16,4 +17,10 @@ final class SyncMemory {
 
   /** The files of the batch at which a large snapshot was last refused. */
   Set<Location> refused = Set.of();
+
+  /** What the source has removed since the version of a target that lags. */
+  Optional<UnsyncedRemovals> unsynced = Optional.empty();
+
+  /** Until then, a lagging target is not compared with the head again. */
+  Instant nextComparison = Instant.MIN;
 }

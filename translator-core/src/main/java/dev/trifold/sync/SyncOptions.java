@@ -1,36 +1,82 @@
 package dev.trifold.sync;
 
+import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
  * How to run one sync.
  *
- * @param full rebuild the target from a snapshot, whatever it holds
  * @param fromVersion where a first sync starts, instead of at the head
- * @param rebuildRecreated start over if the table was dropped and made again, instead of failing
+ * @param rebuildRecreated whether to start over if the table was dropped and made again; if empty,
+ *     only where that drops no tag
  * @param footers open the footer of every new file, and not only where the log lacks a row count
  * @param audit first compare the whole target with its source, and repair it if it differs
+ * @param maxLag a target that cannot follow is withdrawn once it lags more; never if empty
  */
 public record SyncOptions(
-    boolean full,
+    Task task,
     OptionalLong fromVersion,
-    boolean rebuildRecreated,
+    Optional<Boolean> rebuildRecreated,
     boolean footers,
     boolean audit,
+    Optional<Duration> maxLag,
     Progress progress) {
-  public static final SyncOptions DEFAULT =
-      new SyncOptions(false, OptionalLong.empty(), false, true, Progress.NONE);
+  public static final Duration DEFAULT_MAX_LAG = Duration.ofHours(1);
 
+  public static final SyncOptions DEFAULT =
+      new SyncOptions(
+          Task.FOLLOW,
+          OptionalLong.empty(),
+          Optional.empty(),
+          true,
+          false,
+          Optional.of(DEFAULT_MAX_LAG),
+          Progress.NONE);
+
+  /** What the sync is for. Each also erases what the source has vacuumed. */
+  public enum Task {
+    FOLLOW,
+    /** Write the target from a snapshot, whatever it holds. */
+    REBUILD,
+    /** Write the target from a snapshot, and leave nothing else of it. */
+    PURGE,
+    /** Leave the target at its version, as for a paused table. */
+    STAY,
+    /** The target is no longer wanted: refuse every later version. */
+    DROP
+  }
+
+  /** A sync that withdraws nothing for its lag. */
   public SyncOptions(
       boolean full,
       OptionalLong fromVersion,
       boolean rebuildRecreated,
       boolean footers,
       Progress progress) {
-    this(full, fromVersion, rebuildRecreated, footers, false, progress);
+    this(
+        full ? Task.REBUILD : Task.FOLLOW,
+        fromVersion,
+        Optional.of(rebuildRecreated),
+        footers,
+        false,
+        Optional.empty(),
+        progress);
+  }
+
+  public SyncOptions doing(Task other) {
+    return new SyncOptions(other, fromVersion, rebuildRecreated, footers, audit, maxLag, progress);
+  }
+
+  public SyncOptions auditing(boolean first) {
+    return new SyncOptions(task, fromVersion, rebuildRecreated, footers, first, maxLag, progress);
+  }
+
+  public SyncOptions withdrawingAfter(Optional<Duration> lag) {
+    return new SyncOptions(task, fromVersion, rebuildRecreated, footers, audit, lag, progress);
   }
 
   public SyncOptions telling(Progress other) {
-    return new SyncOptions(full, fromVersion, rebuildRecreated, footers, audit, other);
+    return new SyncOptions(task, fromVersion, rebuildRecreated, footers, audit, maxLag, other);
   }
 }

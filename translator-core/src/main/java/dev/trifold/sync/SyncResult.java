@@ -17,7 +17,8 @@ import java.util.OptionalLong;
  *
  * @param synced what the target holds now, after a refusal or failure too, if that is known
  * @param behindSince when the oldest commit that the target lacks was made
- * @param copiesExpireAt when to sync again though nothing is committed, so that copies are deleted
+ * @param dueAt when to sync again though nothing is committed, to delete copies or to withdraw
+ * @param removedFiles some of the source's; sync again once one is gone, so that it is erased
  * @param intact present if the target's files were checked, by this sync or an earlier one
  * @param error present if refused or failed
  * @param catalogError present if the target is right but a catalog does not name it
@@ -33,7 +34,8 @@ public record SyncResult(
     long filesAdded,
     long filesRemoved,
     Copied copied,
-    Optional<Instant> copiesExpireAt,
+    Optional<Instant> dueAt,
+    List<Location> removedFiles,
     Optional<Target.Intact> intact,
     Duration took,
     Optional<TrifoldException> error,
@@ -66,6 +68,7 @@ public record SyncResult(
         0,
         Copied.NONE,
         Optional.empty(),
+        List.of(),
         Optional.empty(),
         Duration.ZERO,
         Optional.of(error),
@@ -79,5 +82,10 @@ public record SyncResult(
     return synced.isPresent()
         ? OptionalLong.of(synced.get().position().version())
         : OptionalLong.empty();
+  }
+
+  /** Whether readers of the current rows get an error. */
+  public boolean isWithdrawn() {
+    return synced.flatMap(TargetCommit::withdrawnFor).isPresent();
   }
 }

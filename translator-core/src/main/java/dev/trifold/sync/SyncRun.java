@@ -4,9 +4,11 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
+import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.readers.Finding;
+import dev.trifold.spi.Eraser;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
@@ -17,14 +19,17 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** One sync of one target: catch up, settle, publish, maintain. */
+/** One sync of one target: catch up, withdraw or not, settle, erase, publish, maintain. */
 final class SyncRun {
   /** Conflicts in a row in which nobody moved the target, or errors that may pass. */
   private static final int MAX_FRUITLESS_ATTEMPTS = 5;
@@ -44,16 +49,30 @@ final class SyncRun {
 
   private final Set<String> warnings = new LinkedHashSet<>();
   private final SyncMemory memory;
-  private final boolean audits;
+  private final SyncOptions options;
+  private final Withdrawal withdrawal;
+  private final Erasure erasure;
   private Optional<SourceLog> log = Optional.empty();
   private Optional<Instant> copiesExpireAt = Optional.empty();
+  private Optional<Instant> withdrawAt = Optional.empty();
+
+  /** As the target was last read. A commit's result need not say. */
+  private Optional<String> withdrawnFor = Optional.empty();
+
+  private boolean targetIsRead;
+  private boolean targetIsCompared;
   private boolean settled;
+  private boolean cannotFollow;
+  private boolean baseIsErased;
+  private int rereads;
   private boolean repaired;
   private boolean repairsAfterCleanUp;
 
   SyncRun(OpenTarget open, List<Publisher> publishers, SyncOptions options, SyncMemory memory) {
     this.memory = memory;
-    this.audits = options.audit();
+    this.options = options;
+    this.withdrawal = new Withdrawal(options);
+    this.erasure = new Erasure(open, memory, warnings);
     this.open = open;
     this.source = open.source();
     this.target = open.target();
@@ -73,7 +92,20 @@ final class SyncRun {
       repairsAfterCleanUp = false;
       error = attempt(this::syncWithRetries);
       if (settled) {
+        Optional<Eraser> eraser =
+            target
+                .eraser(source::hasFile)
+                .filter(any -> !held().moved() && !open.ref().settings().dryRun());
+        Optional<TrifoldException> unerased = attempt(() -> eraser.ifPresent(this::erase));
         catalogErrors = publishAndMaintain();
+        unerased =
+            unerased.or(
+                () -> attempt(() -> eraser.ifPresent(each -> each.finish(catalogs.published()))));
+        if (options.task() == SyncOptions.Task.PURGE && unerased.isPresent()) {
+          error = unerased;
+        } else {
+          unerased.ifPresent(this::putOff);
+        }
       }
     } while (settled
         && (repairsAfterCleanUp || catalogErrors.stream().anyMatch(e -> e.kind() == Kind.CONFLICT))
@@ -95,7 +127,12 @@ final class SyncRun {
 
   /** Gives the catalogs' errors. */
   private List<TrifoldException> publishAndMaintain() {
-    List<TrifoldException> catalogErrors = catalogs.publish(held());
+    // A table that is left alone gives its catalogs nothing new, unless something was erased.
+    boolean isNews = options.task() != SyncOptions.Task.STAY || rereads > 0;
+    List<TrifoldException> catalogErrors = isNews ? catalogs.publish(held()) : List.of();
+    if (!isSound()) {
+      return catalogErrors;
+    }
     // A catalog that lags may name files from before any was retained for it.
     if (commits() > 0 && catalogErrors.isEmpty()) {
       cleanUp(target::maintain);
@@ -115,10 +152,60 @@ final class SyncRun {
     Optional<TrifoldException> error = attempt(step);
     if (error.isPresent() && repairs(error.get())) {
       repairsAfterCleanUp = true;
-    } else if (error.isPresent() && error.get().kind() != Kind.CONFLICT) {
-      warnings.add("Clean-up is put off to a later sync: " + error.get().problem());
+    } else {
+      error.ifPresent(this::putOff);
     }
     return error.isEmpty();
+  }
+
+  private void putOff(TrifoldException e) {
+    if (e.kind() != Kind.CONFLICT) {
+      warnings.add("Clean-up is put off to a later sync: " + e.problem());
+    }
+  }
+
+  private void erase(Eraser eraser) {
+    boolean everything = options.task() == SyncOptions.Task.PURGE;
+    if (erasure.ofHistory(eraser, held().position(), everything)) {
+      rereadAndSettle();
+    }
+    Position position = held().position();
+    Optional<Predicate<Fingerprint>> isLive =
+        log.filter(
+                pinned ->
+                    pinned.head() > position.version()
+                        && (options.task() == SyncOptions.Task.STAY || cannotFollow))
+            .flatMap(pinned -> erasure.liveIfBaseIsVacuumed(eraser, position, pinned, everything));
+    if (isLive.isPresent()) {
+      if (withdrawnFor.isEmpty()) {
+        target.withdraw(Optional.of(ErrorCode.VERSION_VACUUMED.label()));
+        rereadAndSettle();
+      }
+      if (withdrawnFor.isPresent() && held().position().equals(position)) {
+        memory.intact = Optional.empty();
+        baseIsErased = true;
+        warnings.addAll(eraser.eraseBase(isLive.get()));
+        rereadAndSettle();
+      }
+    }
+  }
+
+  private void rereadAndSettle() {
+    rereads++;
+    read();
+    settle();
+  }
+
+  private void read() {
+    transfer.found(target.current());
+    withdrawnFor = synced().flatMap(TargetCommit::withdrawnFor);
+  }
+
+  /** Whether what the target holds may be cleaned up, and named to catalogs as right. */
+  private boolean isSound() {
+    return !baseIsErased
+        && (commits() > 0
+            || (targetIsCompared && !(held().outdated() || catchUp.distrustsTarget())));
   }
 
   private void syncWithRetries() {
@@ -148,7 +235,7 @@ final class SyncRun {
    * damage.
    */
   private boolean repairs(TrifoldException e) {
-    if (!e.is(ErrorCode.TARGET_DAMAGED) || repaired) {
+    if (!e.is(ErrorCode.TARGET_DAMAGED) || repaired || options.task() == SyncOptions.Task.STAY) {
       return false;
     }
     repaired = true;
@@ -158,11 +245,41 @@ final class SyncRun {
   }
 
   private void syncOnce() {
+    targetIsRead = false;
+    targetIsCompared = false;
+    Optional<TrifoldException> stop = attempt(this::follow);
+    cannotFollow = stop.filter(TrifoldException::canBeJumpedOver).isPresent();
+    // Commits before a refusal or a damaged log file are right, and readers should get them.
+    boolean baseIsKnown =
+        targetIsRead
+            && stop.filter(
+                    e ->
+                        e.kind() == Kind.CONFLICT
+                            || e.kind() == Kind.TRANSIENT
+                            || e.kind() == Kind.DAMAGED_TARGET)
+                .isEmpty();
+    if (baseIsKnown) {
+      withdrawOrServe(stop);
+      if (synced().isPresent() && (isSound() || withdrawnFor.isPresent())) {
+        settle();
+        settled = true;
+      }
+    }
+    if (stop.isPresent()) {
+      throw stop.get();
+    }
+  }
+
+  private void follow() {
     Supplier<Boolean> lostOldestFile =
         open.ref().context().overlap().start(() -> open.hasLostOldestFile(memory.intact));
     SourceLog pinned = readTargetAndLog();
     log = Optional.of(pinned);
-    if (lostOldestFile.get() || audits) {
+    if (options.task() == SyncOptions.Task.STAY || options.task() == SyncOptions.Task.DROP) {
+      stay(pinned);
+      return;
+    }
+    if (lostOldestFile.get() || options.audit()) {
       memory.intact = Optional.empty();
     }
     checkFiles();
@@ -170,34 +287,58 @@ final class SyncRun {
     if (catchUp.distrustsTarget()) {
       memory.intact = Optional.empty();
     }
-    Optional<TrifoldException> stop = attempt(() -> catchUp.to(pinned));
-    if (stop.isEmpty()) {
-      stop = attempt(() -> restoreTags(pinned));
+    targetIsCompared = true;
+    catchUp.to(pinned);
+    restoreTags(pinned);
+  }
+
+  private void stay(SourceLog pinned) {
+    targetIsCompared = withdrawnFor.isEmpty();
+    if (options.task() == SyncOptions.Task.DROP
+        && (synced().isPresent() || catchUp.foundTargetWrong())) {
+      synced().ifPresent(held -> catchUp.judge(pinned, held));
+      if (version() != pinned.head() || catchUp.foundTargetWrong()) {
+        throw open.dropped();
+      }
+      warnings.add(open.dropped().getMessage());
     }
-    // Commits before a refusal or a damaged log file are right, and readers should get them.
-    boolean baseIsKnown =
-        stop.filter(
-                e ->
-                    e.kind() == Kind.CONFLICT
-                        || e.kind() == Kind.TRANSIENT
-                        || e.kind() == Kind.DAMAGED_TARGET)
-            .isEmpty();
-    if (baseIsKnown
-        && synced().isPresent()
-        && (commits() > 0 || !(synced().get().outdated() || catchUp.distrustsTarget()))) {
-      settle();
-      settled = true;
+  }
+
+  private void withdrawOrServe(Optional<TrifoldException> stop) {
+    Instant now = clock.instant();
+    var outcome =
+        new Withdrawal.Outcome(
+            synced(), stop, catchUp.foundTargetWrong(), stop.flatMap(e -> behindSince()));
+    Optional<Instant> due = withdrawal.dueAt(outcome);
+    withdrawAt = due.filter(now::isBefore);
+    if (commits() > 0 && withdrawnFor.isPresent()) {
+      // A repair may have ended the withdrawal.
+      read();
     }
-    if (stop.isPresent()) {
-      throw stop.get();
+    if (due.isPresent() && withdrawAt.isEmpty()) {
+      if (withdrawnFor.isEmpty()) {
+        target.withdraw(stop.map(TrifoldException::code));
+        synced().ifPresent(held -> read());
+      }
+    } else if (withdrawnFor.isPresent() && withdrawal.isOver(outcome, now)) {
+      if (!open.ref().settings().dryRun()) {
+        // An erasure may have taken any of its files.
+        target.checkFiles(true);
+      }
+      target.withdraw(Optional.empty());
+      read();
     }
+  }
+
+  private Optional<Instant> behindSince() {
+    return log.flatMap(pinned -> pinned.firstTimeAfter(version()));
   }
 
   private void checkFiles() {
     if (memory.intact.isEmpty()
         && !catchUp.distrustsTarget()
         && synced().filter(held -> !held.outdated()).isPresent()) {
-      memory.intact = Optional.of(target.checkFiles(audits || repaired));
+      memory.intact = Optional.of(target.checkFiles(options.audit() || repaired));
     }
   }
 
@@ -224,7 +365,7 @@ final class SyncRun {
         known.map(
             position -> open.ref().context().overlap().start(() -> source.openForNext(position)));
     try {
-      transfer.found(target.current());
+      read();
     } catch (TrifoldException e) {
       if (!(catchUp.rebuilds()
           ? e.kind() == Kind.DAMAGED_TARGET
@@ -233,6 +374,7 @@ final class SyncRun {
       }
       transfer.found(Optional.empty());
     }
+    targetIsRead = true;
     Optional<Position> position = synced().map(TargetCommit::position);
     return early.isPresent() && position.equals(known) ? early.get().get() : source.open(position);
   }
@@ -244,8 +386,8 @@ final class SyncRun {
     List<Finding> readerFaults = new ArrayList<>();
     if (error.isPresent()) {
       status = error.get().kind() == Kind.UNSUPPORTED ? Status.REFUSED : Status.FAILED;
-      behindSince = log.flatMap(pinned -> pinned.firstTimeAfter(version()));
-    } else {
+      behindSince = behindSince();
+    } else if (synced().isPresent()) {
       attempt(
               () -> {
                 TableState state = source.stateAt(held().position());
@@ -266,7 +408,10 @@ final class SyncRun {
         transfer.tally().filesAdded(),
         transfer.tally().filesRemoved(),
         transfer.copied(),
-        copiesExpireAt,
+        Stream.of(copiesExpireAt, erasure.dueAt(), withdrawAt)
+            .flatMap(Optional::stream)
+            .min(Comparator.naturalOrder()),
+        erasure.watched(),
         memory.intact,
         took,
         error,

@@ -95,6 +95,7 @@ public record TargetStatus(
       boolean current =
           position.version() == log.head()
               && !synced.get().outdated()
+              && synced.get().withdrawnFor().isEmpty()
               && match == SourceLog.Match.SAME;
       return new TargetStatus(
           source.location(),
@@ -103,7 +104,7 @@ public record TargetStatus(
           synced,
           head,
           lag,
-          Optional.empty(),
+          synced.get().withdrawnFor().map(TrifoldException::withdrawn),
           warnings.stream().map(Text::oneLine).toList());
     } catch (RuntimeException e) {
       return new TargetStatus(

@@ -46,6 +46,22 @@ public final class TargetSync {
     return TargetStatus.of(open, publishers);
   }
 
+  /** Like {@link #status}, for a target that nothing syncs any more. To lag is then an error. */
+  public TargetStatus statusAsDropped() {
+    TargetStatus found = status();
+    return new TargetStatus(
+        found.table(),
+        found.target(),
+        found.state(),
+        found.synced(),
+        found.sourceVersion(),
+        found.lag(),
+        found.state() == TargetStatus.State.BEHIND ? Optional.of(open.dropped()) : found.error(),
+        found.state() == TargetStatus.State.CURRENT
+            ? List.of(open.dropped().getMessage())
+            : found.warnings());
+  }
+
   /** What a catalog would be told now. Empty if the target is absent or outdated. */
   public Optional<Publisher.Publication> publication() {
     return open.target().current().filter(held -> !held.outdated()).flatMap(open::publication);

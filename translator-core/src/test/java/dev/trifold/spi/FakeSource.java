@@ -35,6 +35,7 @@ import java.util.PrimitiveIterator;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A source in memory, whose versions a test makes. Its data files do not exist. */
 public final class FakeSource implements Source {
@@ -406,5 +407,18 @@ public final class FakeSource implements Source {
 
   private static Optional<String> vectorOf(DataFile file) {
     return file.deletionVector().map(DeletionVector::id);
+  }
+
+  private final Set<Location> vacuumed = new HashSet<>();
+
+  /** Deletes removed files, and leaves no commit. */
+  public FakeSource vacuum(DataFile... files) {
+    Stream.of(files).forEach(file -> vacuumed.add(file.location()));
+    return this;
+  }
+
+  @Override
+  public boolean hasFile(Location file) {
+    return !vacuumed.contains(file);
   }
 }

@@ -4,14 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
-import dev.trifold.sync.Progress;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -80,7 +78,7 @@ public abstract class RepairContract extends TargetFixture {
   void anAuditRepairsRowsThatDifferAndLeavesRightOnesAlone() {
     source.add(oslo, lima);
     sync();
-    var audit = new SyncOptions(false, OptionalLong.empty(), false, true, true, Progress.NONE);
+    var audit = SyncOptions.DEFAULT.auditing(true);
     assertThat(sync(target(memory), audit).status()).isEqualTo(SyncResult.Status.CURRENT);
 
     // As if a commit had changed that is older than those for which a position vouches.

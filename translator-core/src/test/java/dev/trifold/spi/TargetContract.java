@@ -111,7 +111,8 @@ public abstract class TargetContract extends RepairContract {
             List.of(FakeSource.ID, FakeSource.CITY, Field.of("extra", Type.Simple.VARIANT)),
             List.of(FakeSource.CITY))
         .add(pune);
-    SyncResult refused = sync();
+    SyncResult refused =
+        sync(target(memory), SyncOptions.DEFAULT.withdrawingAfter(Optional.empty()));
     assertThat(refused.status()).isEqualTo(Status.REFUSED);
     assertThat(refused.error().orElseThrow().getMessage()).contains("extra");
     assertThat(refused.version()).hasValue(1);
@@ -195,12 +196,14 @@ public abstract class TargetContract extends RepairContract {
   }
 
   @Test
-  void blocksATableThatWasMadeAgainUntilItIsReset() {
+  void ifToldToBlocksATableThatWasMadeAgainUntilItIsReset() {
     source.add(oslo).add(lima);
     sync();
     source.recreate();
     source.add(pune);
-    assertThat(sync().error().orElseThrow().code()).isEqualTo("table_recreated");
+    var blocking = new SyncOptions(false, OptionalLong.empty(), false, true, Progress.NONE);
+    assertThat(sync(target(memory), blocking).error().orElseThrow().code())
+        .isEqualTo("table_recreated");
 
     assertThat(admin().reset()).isTrue();
     assertThat(filesIn(table)).isEmpty();
@@ -208,17 +211,12 @@ public abstract class TargetContract extends RepairContract {
   }
 
   @Test
-  void rebuildsATableThatWasMadeAgainIfToldTo() {
+  void rebuildsATableThatWasMadeAgain() {
     source.add(oslo).add(lima);
     sync();
     source.recreate();
     source.add(pune);
-    assertThat(
-            sync(
-                    target(memory),
-                    new SyncOptions(false, OptionalLong.empty(), true, true, Progress.NONE))
-                .status())
-        .isEqualTo(Status.SYNCED);
+    assertThat(sync().status()).isEqualTo(Status.SYNCED);
     assertReadsVersion(0);
   }
 
@@ -301,7 +299,9 @@ public abstract class TargetContract extends RepairContract {
             Optional.empty()));
 
     // A target that goes by folders must refuse it.
-    assertReadsVersion(sync().status() == Status.REFUSED ? 0 : 1);
+    SyncResult result =
+        sync(target(memory), SyncOptions.DEFAULT.withdrawingAfter(Optional.empty()));
+    assertReadsVersion(result.status() == Status.REFUSED ? 0 : 1);
   }
 
   @Test

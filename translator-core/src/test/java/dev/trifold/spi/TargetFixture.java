@@ -96,7 +96,10 @@ public abstract class TargetFixture {
     ReadBack back = admin().readBack();
     assertThat(back.position().version()).isEqualTo(version);
     assertThat(back.position())
-        .isEqualTo(source.positionAt(version).checked(true, back.position().leftOut()));
+        .isEqualTo(
+            source
+                .positionAt(version)
+                .checked(true, back.position().leftOut(), back.position().nullPartition()));
     TableState state = source.stateAt(back.position());
     Map<Fingerprint, DataFile> unlisted = new HashMap<>();
     source.liveAt(version).forEach(file -> unlisted.put(Fingerprint.of(file.location()), file));

@@ -177,6 +177,9 @@ final class ScriptedTarget implements TargetProvider {
     }
 
     @Override
+    public void withdraw(Optional<String> code) {}
+
+    @Override
     public void settle() {
       step("settle");
       requireNewest();

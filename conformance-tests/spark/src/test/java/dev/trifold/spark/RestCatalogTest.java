@@ -35,7 +35,7 @@ class RestCatalogTest {
     String name = namespace + "." + path.getFileName();
     Process daemon =
         lake.product()
-            .process("serve", path.toString(), "--port", "0", "--poll", "100ms")
+            .process("serve", path.toString(), "--port", "0", "--poll", "1h")
             .directory(home.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
@@ -48,7 +48,8 @@ class RestCatalogTest {
           .containsExactly(path.getFileName().toString());
 
       table.write("ALTER TABLE $t ADD COLUMN note STRING", "INSERT INTO $t VALUES (3, 'new')");
-      awaitDeltasRows(table, name, daemon);
+      Rows.of(table.readers().icebergSql("TABLE " + name))
+          .assertSameAs(table.delta().rows(), ICEBERG, "in the next query");
 
       // A current client learns from /v1/config that the catalog takes no writes, and sends none.
       assertThatThrownBy(

@@ -20,7 +20,11 @@ public final class UnityProvider implements CatalogProvider {
 
   @Override
   public List<Setting<?>> settings() {
-    return List.of(UnitySettings.URL, UnitySettings.SCHEMA, UnitySettings.TOKEN_FILE);
+    return List.of(
+        UnitySettings.URL,
+        UnitySettings.SCHEMA,
+        UnitySettings.TOKEN_FILE,
+        UnitySettings.ALLOW_UNFILTERED);
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.trifold.catalog.unity;
 
 import dev.trifold.error.TrifoldException;
+import dev.trifold.input.ConfigNode;
 import dev.trifold.input.TypedText;
+import dev.trifold.settings.Flag;
 import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
 import java.net.URL;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The keys under {@code unity}. */
 final class UnitySettings {
@@ -28,6 +32,17 @@ final class UnitySettings {
           "<file>",
           "Holds the bearer token, instead of UNITY_TOKEN.");
 
+  static final Setting<String> ALLOW_UNFILTERED =
+      new Setting<>(
+          "unity.allow_unfiltered",
+          node -> node.words().stream().map(ConfigNode::text).collect(Collectors.joining(",")),
+          Optional.of(
+              new Flag(
+                  "--unity-allow-unfiltered",
+                  "<catalog.schema.table,...>",
+                  false,
+                  "Tables to sync though their row filter or column masks are lost.")));
+
   private static final String API = "/api/2.1/unity-catalog";
 
   private UnitySettings() {}
@@ -45,6 +60,12 @@ final class UnitySettings {
           "'" + typed + "' is not a schema of Unity Catalog.", "Write it like main.sales.");
     }
     return name;
+  }
+
+  /** Unity Catalog's names match in any letter case. */
+  static boolean allowsUnfiltered(Settings settings, String fullName) {
+    return Stream.of(settings.get(ALLOW_UNFILTERED).orElse("").split(","))
+        .anyMatch(name -> name.strip().replace("`", "").equalsIgnoreCase(fullName));
   }
 
   static TrifoldException noUrl() {

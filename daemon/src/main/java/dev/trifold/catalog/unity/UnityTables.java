@@ -2,6 +2,7 @@ package dev.trifold.catalog.unity;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.catalog.Catalog;
+import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.input.LocationInput;
 import dev.trifold.settings.Settings;
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists Unity Catalog's Delta tables, and remembers their names, by which it asks for commits. */
 final class UnityTables implements Catalog {
-  private record Entry(String api, String schema, String name, boolean managed) {}
+  /** A table is {@code restricted} if it has a row filter or a column mask. */
+  private record Entry(
+      String api, String schema, String name, boolean managed, boolean restricted) {}
 
   private final Map<Location, Entry> entries = new ConcurrentHashMap<>();
   private @Nullable UnityApi api;
@@ -45,7 +48,8 @@ final class UnityTables implements Catalog {
                                     server,
                                     schema,
                                     table.path("name").asText(),
-                                    !table.path("table_type").asText().equals("EXTERNAL"))));
+                                    !table.path("table_type").asText().equals("EXTERNAL"),
+                                    isRestricted(table))));
               }
             });
     return List.copyOf(tables);
@@ -71,6 +75,11 @@ final class UnityTables implements Catalog {
     return api;
   }
 
+  private static boolean isRestricted(JsonNode table) {
+    return table.hasNonNull("row_filter")
+        || table.path("columns").valueStream().anyMatch(column -> column.hasNonNull("mask"));
+  }
+
   /** A view has no location. */
   private static Optional<Location> locate(JsonNode location) {
     return Optional.of(location.asText(""))
@@ -94,8 +103,10 @@ final class UnityTables implements Catalog {
     @Override
     public Optional<Ratified> ratified() {
       try {
+        Optional<Entry> found = entry();
+        found.ifPresent(this::requireUnrestricted);
         Optional<Ratified> answer =
-            entry()
+            found
                 .filter(Entry::managed)
                 .flatMap(entry -> api().loadTable(settings, entry.schema(), entry.name()))
                 .flatMap(this::ratifiedIn);
@@ -106,6 +117,17 @@ final class UnityTables implements Catalog {
           return Optional.empty();
         }
         throw e;
+      }
+    }
+
+    private void requireUnrestricted(Entry entry) {
+      String name = entry.schema() + "." + entry.name();
+      if (entry.restricted() && !UnitySettings.allowsUnfiltered(settings, name)) {
+        throw TrifoldException.unsupported(
+            ErrorCode.ACCESS_POLICY,
+            name
+                + " has a row filter or a column mask in Unity Catalog, and readers of a target would see all of its data.",
+            "If they may, name it in --unity-allow-unfiltered.");
       }
     }
 

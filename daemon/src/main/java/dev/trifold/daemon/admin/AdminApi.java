@@ -13,6 +13,7 @@ import dev.trifold.daemon.metrics.RequestRates;
 import dev.trifold.daemon.schedule.SchedulerContext;
 import dev.trifold.daemon.schedule.StoreWatch;
 import dev.trifold.daemon.schedule.SyncState;
+import dev.trifold.daemon.schedule.TableRunner;
 import dev.trifold.daemon.sqs.QueueReader;
 import dev.trifold.daemon.tables.Discovery;
 import dev.trifold.daemon.tables.Registrar;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,6 +38,7 @@ public final class AdminApi implements Endpoint {
   private final Optional<Subscriber> kafka;
   private final Optional<QueueReader> sqs;
   private final RequestRates rates;
+  private final Predicate<TableRunner> vends;
   private final Reloader reloader;
   private final StoreWatch stores;
   private final Clock clock;
@@ -49,11 +52,13 @@ public final class AdminApi implements Endpoint {
       Optional<Subscriber> kafka,
       Optional<QueueReader> sqs,
       RequestRates rates,
+      Predicate<TableRunner> vends,
       SchedulerContext scheduling) {
     this.clock = scheduling.clock();
     this.stores = scheduling.stores();
     this.reloader = reloader;
-    this.tables = new TablesApi(lake, registrar, clock);
+    this.tables = new TablesApi(lake, registrar, vends, scheduling);
+    this.vends = vends;
     this.lake = lake;
     this.discovery = discovery;
     this.kafka = kafka;
@@ -75,7 +80,7 @@ public final class AdminApi implements Endpoint {
       throw HttpError.noSuchPath();
     }
     request.allow("GET");
-    return Reply.json(200, status());
+    return Reply.json(200, status().put("may_change", request.grant().mayChange()));
   }
 
   private ObjectNode reload() {
@@ -100,7 +105,8 @@ public final class AdminApi implements Endpoint {
             .put("started", AdminJson.time(Optional.of(started)))
             .put("now", AdminJson.time(Optional.of(clock.instant())))
             .put("reloaded", AdminJson.time(reloader.reloadedAt()))
-            .put("ready", discovery.hasSearched());
+            .put("ready", discovery.hasSearched())
+            .put("vends_credentials", lake.tables().stream().anyMatch(vends));
     Map<SyncState, Long> counts =
         lake.tables().stream()
             .collect(Collectors.groupingBy(table -> table.view().state(), Collectors.counting()));

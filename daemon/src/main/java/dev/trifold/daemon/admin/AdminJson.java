@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class AdminJson {
   private AdminJson() {}
 
-  static ObjectNode table(TableRunner runner, CatalogNames names, Instant now) {
+  static ObjectNode table(TableRunner runner, CatalogNames names, boolean vends, Instant now) {
     TableView view = runner.view();
     TableSpec spec = view.spec();
     Optional<ErrorRecord> clash =
@@ -41,7 +41,8 @@ final class AdminJson {
             .put("poll", Durations.format(spec.poll()))
             .put("poll_now", Durations.format(view.pollInterval()))
             .put("schedule", spec.schedule().toString())
-            .put("next_scheduled", time(view.nextScheduled()));
+            .put("next_scheduled", time(view.nextScheduled()))
+            .put("vends_credentials", vends);
     json.set("error", problem(view.error()));
     json.set("name_clash", problem(clash));
     json.putArray("targets").addAll(view.targets().stream().map(AdminJson::target).toList());
@@ -96,7 +97,13 @@ final class AdminJson {
             .put("running", view.filesSoFar().isPresent())
             .put("files_so_far", boxed(view.filesSoFar()))
             .put("last_run", time(view.lastRun()))
-            .put("next_retry", time(view.nextRetry()));
+            .put("next_retry", time(view.nextRetry()))
+            .put("checked", view.checked())
+            .put("withdrawn", view.withdrawn())
+            .put("dropped", view.dropped())
+            .put("bytes_of_copies", view.bytesOfCopies());
+    ArrayNode troubled = json.putArray("troubled_readers");
+    view.troubledReaders().forEach(reader -> troubled.add(reader.label()));
     json.set("copying", view.copying().map(AdminJson::copying).orElse(null));
     json.set("error", problem(view.error()));
     json.set("catalog_error", problem(view.catalogError()));

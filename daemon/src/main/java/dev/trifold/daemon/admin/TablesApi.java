@@ -11,6 +11,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.daemon.http.HttpError;
 import dev.trifold.daemon.http.Reply;
 import dev.trifold.daemon.http.Request;
+import dev.trifold.daemon.schedule.Execution;
+import dev.trifold.daemon.schedule.SchedulerContext;
 import dev.trifold.daemon.schedule.TableRunner;
 import dev.trifold.daemon.tables.CatalogNames;
 import dev.trifold.daemon.tables.Registrar;
@@ -26,6 +28,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** {@code /api/v1/tables}. */
 final class TablesApi {
@@ -48,12 +51,20 @@ final class TablesApi {
 
   private final RunningTables lake;
   private final Registrar registrar;
+  private final Predicate<TableRunner> vends;
+  private final Execution execution;
   private final Clock clock;
 
-  TablesApi(RunningTables lake, Registrar registrar, Clock clock) {
+  TablesApi(
+      RunningTables lake,
+      Registrar registrar,
+      Predicate<TableRunner> vends,
+      SchedulerContext scheduling) {
+    this.vends = vends;
+    this.execution = scheduling.execution();
     this.lake = lake;
     this.registrar = registrar;
-    this.clock = clock;
+    this.clock = scheduling.clock();
   }
 
   Reply answer(Request request) {
@@ -103,7 +114,7 @@ final class TablesApi {
       json.writeStartObject();
       json.writeArrayFieldStart("tables");
       for (TableRunner table : sorted) {
-        json.writeTree(AdminJson.table(table, names, now));
+        json.writeTree(AdminJson.table(table, names, vends.test(table), now));
       }
       json.writeEndArray();
       json.writeEndObject();
@@ -123,6 +134,8 @@ final class TablesApi {
     }
     if (request.method().equals("PATCH")) {
       registrar.change(table, body(request));
+    } else if (request.query().containsKey("min_version") || request.query().containsKey("wait")) {
+      return new VersionWait(request, () -> running(table), execution).then(() -> show(200, table));
     }
     return show(200, table);
   }
@@ -166,7 +179,9 @@ final class TablesApi {
   }
 
   private Reply show(int status, Location table) {
-    return Reply.json(status, AdminJson.table(running(table), lake.names(), clock.instant()));
+    TableRunner runner = running(table);
+    return Reply.json(
+        status, AdminJson.table(runner, lake.names(), vends.test(runner), clock.instant()));
   }
 
   private TableRunner running(Location table) {

@@ -2,6 +2,7 @@ package dev.trifold.daemon.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trifold.config.HttpSettings;
 import dev.trifold.config.ReadToken;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
@@ -28,12 +29,17 @@ final class AccessGuard {
   private record Known(String name, byte[] digest, Grant grant) {}
 
   private final List<Known> tokens = new ArrayList<>();
+  private final boolean proxyEndsTls;
 
   /** Reads the tokens' files. */
-  AccessGuard(Optional<String> token, List<ReadToken> readTokens) {
+  AccessGuard(Optional<String> token, HttpSettings settings) {
+    this.proxyEndsTls = settings.proxyEndsTls();
     token.ifPresent(secret -> add("the main token", secret, Grant.EVERYTHING));
-    for (ReadToken reader : readTokens) {
-      add(reader.name(), reader.secret(), new Grant(false, reader.namespaces()));
+    for (ReadToken reader : settings.readTokens()) {
+      add(
+          reader.name(),
+          reader.secret(),
+          new Grant(false, reader.credentials(), reader.namespaces()));
     }
   }
 
@@ -41,15 +47,21 @@ final class AccessGuard {
     return tokens.isEmpty();
   }
 
-  /** Refuses a stranger. */
-  Grant identify(Request request) {
+  /**
+   * Refuses a stranger.
+   *
+   * @param isPrivate whether the connection has TLS, or stays on this machine
+   */
+  Grant identify(Request request, boolean isPrivate) {
     if (isOpen()) {
       requireLoopbackName(request);
-      return Grant.EVERYTHING;
+      return Grant.EVERYTHING.withoutCredentials();
     }
-    return find(digest(shownSecret(request)))
-        .map(Known::grant)
-        .orElseThrow(() -> unauthorized(request));
+    Grant grant =
+        find(digest(shownSecret(request)))
+            .map(Known::grant)
+            .orElseThrow(() -> unauthorized(request));
+    return isPrivate || proxyEndsTls ? grant : grant.withoutCredentials();
   }
 
   /** Refuses what the caller may not do. An endpoint is closed unless it is known to be safe. */

@@ -5,6 +5,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.input.Durations;
 import dev.trifold.storage.PercentEscapes;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -33,6 +35,8 @@ final class Dispatcher extends Handler.Abstract {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
   private static final Set<List<String>> PROBES = Set.of(List.of("health"), List.of("ready"));
 
+  private static final int MAX_WAITING = 10_000;
+
   private interface Step {
     void run() throws IOException;
   }
@@ -42,6 +46,7 @@ final class Dispatcher extends Handler.Abstract {
   private final Lanes lanes;
   private final HttpLimits limits;
   private final UnsentReplies unsent;
+  private final Semaphore roomToWait = new Semaphore(MAX_WAITING);
 
   Dispatcher(
       Supplier<AccessGuard> guard,
@@ -78,6 +83,8 @@ final class Dispatcher extends Handler.Abstract {
             });
     var exchange =
         new Exchange(endpoint, new Responder(response, callback, unsent, limits.clientPatience()));
+    // The client is silent because it waits for us.
+    incoming.addIdleTimeoutListener(timeout -> !exchange.waits);
     exchange.attempt(() -> exchange.admit(head, incoming));
     return true;
   }
@@ -86,6 +93,7 @@ final class Dispatcher extends Handler.Abstract {
   private final class Exchange {
     private final Endpoint endpoint;
     private final Responder responder;
+    private volatile boolean waits;
 
     Exchange(Endpoint endpoint, Responder responder) {
       this.endpoint = endpoint;
@@ -111,10 +119,10 @@ final class Dispatcher extends Handler.Abstract {
 
     void admit(Request head, org.eclipse.jetty.server.Request incoming) throws IOException {
       if (PROBES.contains(head.path())) {
-        answer(head, () -> false);
+        answer(head, () -> endpoint.answer(head), () -> false);
         return;
       }
-      Request request = head.by(guard.get().identify(head));
+      Request request = head.by(guard.get().identify(head, isPrivate(incoming)));
       AccessGuard.authorize(request, endpoint);
       if (request.reads()) {
         enqueue(request);
@@ -125,21 +133,49 @@ final class Dispatcher extends Handler.Abstract {
     }
 
     private void enqueue(Request request) {
-      lanes.first(request, endpoint).execute(() -> attempt(() -> route(request)));
+      enqueue(request, () -> endpoint.answer(request));
     }
 
-    private void route(Request request) throws IOException {
+    private void enqueue(Request request, Supplier<Reply> reply) {
+      lanes.first(request, endpoint).execute(() -> attempt(() -> route(request, reply)));
+    }
+
+    private void route(Request request, Supplier<Reply> reply) throws IOException {
       Optional<?> store = endpoint.storeFor(request);
       if (store.isEmpty()) {
-        answer(request, () -> false);
+        answer(request, reply, () -> false);
         return;
       }
-      new StoreCall(request, lanes.ofStore(store.get())).start();
+      new StoreCall(request, reply, lanes.ofStore(store.get())).start();
     }
 
-    private void answer(Request request, BooleanSupplier othersWait) throws IOException {
-      Reply reply = endpoint.answer(request);
-      if (reply.stream().isPresent()) {
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback answers its own errors.
+    private void await(Request request, Reply.Later later) {
+      if (!roomToWait.tryAcquire()) {
+        later.event().cancel(false);
+        throw new RejectedExecutionException();
+      }
+      waits = true;
+      Scheduler.Task limit =
+          getServer().getScheduler().schedule(() -> later.event().cancel(false), later.atMost());
+
+      later
+          .event()
+          .whenComplete(
+              (result, cancelled) -> {
+                limit.cancel();
+                roomToWait.release();
+                attempt(() -> enqueue(request, later.reply()));
+              });
+    }
+
+    private void answer(Request request, Supplier<Reply> maker, BooleanSupplier othersWait)
+        throws IOException {
+      Reply reply = maker.get();
+      waits = false;
+      if (reply.later().isPresent()) {
+        await(request, reply.later().get());
+      } else if (reply.stream().isPresent()) {
         responder.stream(reply, reply.stream().get(), othersWait);
       } else {
         responder.send(reply);
@@ -159,8 +195,8 @@ final class Dispatcher extends Handler.Abstract {
       private final ThreadPoolExecutor lane;
       private volatile Scheduler.Task deadline = () -> false;
 
-      StoreCall(Request request, ThreadPoolExecutor lane) {
-        super(() -> attempt(() -> answer(request, () -> !lane.getQueue().isEmpty())), true);
+      StoreCall(Request request, Supplier<Reply> reply, ThreadPoolExecutor lane) {
+        super(() -> attempt(() -> answer(request, reply, () -> !lane.getQueue().isEmpty())), true);
         this.lane = lane;
       }
 
@@ -189,6 +225,13 @@ final class Dispatcher extends Handler.Abstract {
         }
       }
     }
+  }
+
+  private static boolean isPrivate(org.eclipse.jetty.server.Request incoming) {
+    return incoming.getConnectionMetaData().isSecure()
+        || (incoming.getConnectionMetaData().getRemoteSocketAddress()
+                instanceof InetSocketAddress peer
+            && peer.getAddress().isLoopbackAddress());
   }
 
   private static HttpError refusal(TrifoldException error) {

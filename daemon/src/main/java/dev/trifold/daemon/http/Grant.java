@@ -8,9 +8,13 @@ import java.util.Optional;
  *
  * @param namespaces the only ones that the caller may learn of; all if absent
  */
-public record Grant(boolean mayChange, Optional<List<String>> namespaces) {
-  static final Grant EVERYTHING = new Grant(true, Optional.empty());
-  static final Grant NOTHING = new Grant(false, Optional.of(List.of()));
+public record Grant(boolean mayChange, boolean getsCredentials, Optional<List<String>> namespaces) {
+  static final Grant EVERYTHING = new Grant(true, true, Optional.empty());
+  static final Grant NOTHING = new Grant(false, false, Optional.of(List.of()));
+
+  Grant withoutCredentials() {
+    return new Grant(mayChange, false, namespaces);
+  }
 
   /** In any letter case, as the catalog matches names. */
   public boolean sees(String namespace) {

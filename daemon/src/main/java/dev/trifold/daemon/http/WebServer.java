@@ -89,7 +89,7 @@ public final class WebServer implements AutoCloseable {
 
   /** Reads the tokens' and the certificate's files, and listens. */
   public void start() {
-    guard = new AccessGuard(token, settings.readTokens());
+    guard = new AccessGuard(token, settings);
     settings.tls().map(PemFiles::context).ifPresent(tls::setSslContext);
     try {
       server.start();
@@ -109,7 +109,7 @@ public final class WebServer implements AutoCloseable {
    * main token and whether TLS is on stay as they were at the start.
    */
   public synchronized void reload(HttpSettings next) {
-    var nextGuard = new AccessGuard(token, next.readTokens());
+    var nextGuard = new AccessGuard(token, next);
     if (nextGuard.isOpen() && !requireNonNull(guard).isOpen()) {
       throw TrifoldException.usage(
           ErrorCode.TOKEN_REQUIRED,

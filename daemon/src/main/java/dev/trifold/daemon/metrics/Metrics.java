@@ -86,6 +86,10 @@ public final class Metrics implements SchedulerContext.Observer, AutoCloseable {
         "Syncs that wait for a worker.",
         scheduling.workers()::waitingSyncs);
     gauge(
+        "trifold.tables.vanished",
+        "Tables that are gone since a day or less.",
+        discovery::vanishedCount);
+    gauge(
         "trifold.targets.warm",
         "Targets whose caches are kept in memory.",
         scheduling.warm()::size);

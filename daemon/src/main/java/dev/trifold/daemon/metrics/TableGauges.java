@@ -17,6 +17,10 @@ final class TableGauges {
   private final Family tables = new Family("trifold_tables", "Tables, by state.");
   private final Family states =
       new Family("trifold_table_state", "1 for the state that a table is in.");
+  private final Family targetStates =
+      new Family("trifold_target_state", "1 for the state that a target is in.");
+  private final Family held =
+      new Family("trifold_target_version", "The Delta version that a target holds, if any.");
   private final Family versions =
       new Family("trifold_lag_versions", "Delta versions that a target lacks.");
   private final Family seconds =
@@ -70,6 +74,8 @@ final class TableGauges {
     states.add(label("state", view.state().label()) + "," + table, 1);
     for (TargetView target : view.targets()) {
       String labels = table + "," + label("target", target.target());
+      targetStates.add(label("state", stateOf(view, target)) + "," + labels, 1);
+      target.version().ifPresent(version -> held.add(labels, (double) version));
       versions.add(labels, (double) target.lagVersions());
       seconds.add(labels, target.lag().toMillis() / 1000.0);
       if (published) {
@@ -78,9 +84,24 @@ final class TableGauges {
     }
   }
 
+  /** Two more than a table has, since an alert must tell them from a refusal. */
+  private static String stateOf(TableView table, TargetView target) {
+    if (target.withdrawn()) {
+      return "withdrawn";
+    }
+    return table.neverHad(target) ? "absent" : target.state().label();
+  }
+
   private String text() {
     return String.join(
-        "", tables.text(), states.text(), versions.text(), seconds.text(), catalogs.text());
+        "",
+        tables.text(),
+        states.text(),
+        targetStates.text(),
+        held.text(),
+        versions.text(),
+        seconds.text(),
+        catalogs.text());
   }
 
   /** With the three escapes that the format has. */

@@ -59,15 +59,29 @@ public final class CredentialVending implements AutoCloseable {
 
   /** Empty unless vending is set up for the table. */
   Optional<Vended> vend(IcebergTable table) {
-    TableSpec spec = table.runner().spec();
+    return vendorOf(table)
+        .map(
+            store ->
+                vend(table.runner(), store, ReadScope.of(table.target().place(), store.scheme())));
+  }
+
+  /** Whether the settings have the catalog vend credentials for a table. Calls no store. */
+  public boolean isOnFor(TableRunner runner) {
+    return IcebergTable.of(runner).filter(this::isOnFor).isPresent();
+  }
+
+  boolean isOnFor(IcebergTable table) {
+    return vendorOf(table).isPresent();
+  }
+
+  private Optional<VendingStore> vendorOf(IcebergTable table) {
     TargetPlace place = table.target().place();
     return Stream.of(place.table(), place.folder())
         .flatMap(folder -> lake.config().plugins().storeOf(folder).stream())
         .filter(VendingStore.class::isInstance)
         .map(VendingStore.class::cast)
-        .filter(store -> store.vends(spec.settings()))
-        .findFirst()
-        .map(store -> vend(table.runner(), store, ReadScope.of(place, store.scheme())));
+        .filter(store -> store.vends(table.runner().spec().settings()))
+        .findFirst();
   }
 
   @Override

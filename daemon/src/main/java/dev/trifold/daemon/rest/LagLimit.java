@@ -11,69 +11,116 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.input.Durations;
 import dev.trifold.model.Position;
 import dev.trifold.spi.SourceLog;
+import dev.trifold.spi.TargetCommit;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
-/** Holds one load of a table to its {@code max_lag}. */
+/** Finds how far behind one load of a table is, and holds it to the table's {@code max_lag}. */
 final class LagLimit {
+  /** What a reader lacks. */
+  record Lag(long versions, Duration time) {}
+
   private final IcebergTable table;
   private final TableSpec spec;
-  private final Duration limit;
+  private final Optional<Duration> limit;
   private final TableView source;
   private final Optional<TargetView> target;
   private final Instant now;
 
-  LagLimit(IcebergTable table, Duration limit) {
+  LagLimit(IcebergTable table) {
     this.table = table;
     this.spec = table.runner().spec();
-    this.limit = limit;
+    this.limit = spec.maxLag();
     this.source = table.runner().view();
     this.target = table.view();
     this.now = table.runner().job().context().clock().instant();
   }
 
   /**
-   * Whether the daemon follows the table closely enough to know that it is within the limit. If
-   * not, the Delta log decides, since another process may have synced or committed meanwhile.
+   * Throws unless the target may be read. The Delta log decides, since another process may have
+   * synced or committed meanwhile. Empty if the target lacks nothing.
    */
-  boolean isKnownToHold() {
-    Optional<Duration> unchecked = source.checkedAt().map(at -> Duration.between(at, now));
-    return target
-        .filter(own -> own.state() != SyncState.STANDBY && own.state() != SyncState.PAUSED)
-        .filter(own -> own.version().isPresent() && own.error().isEmpty())
-        .flatMap(own -> unchecked.map(own.lag()::plus))
-        .filter(atMost -> atMost.compareTo(limit) <= 0)
-        .isPresent();
+  Optional<Lag> require(TargetCommit held) {
+    Position position = held.position();
+    Optional<ErrorRecord> cause = source.error().or(() -> target.flatMap(TargetView::error));
+    if (held.withdrawnFor().isPresent()) {
+      throw stale(position, "is withdrawn for " + held.withdrawnFor().get(), cause);
+    }
+    SourceLog log;
+    Duration lag;
+    try {
+      log = table.runner().job().source().open(Optional.of(position));
+      if (log.match(position) == SourceLog.Match.OTHER_TABLE) {
+        return whollyWrong(position, "its Delta table was dropped and made again", cause);
+      }
+      lag =
+          log.firstTimeAfter(position.version())
+              .filter(now::isAfter)
+              .map(since -> Duration.between(since, now))
+              .orElse(Duration.ZERO);
+    } catch (TrifoldException unreadable) {
+      return asOfTheLastPoll(position, unreadable);
+    }
+    if (held.moved()) {
+      return whollyWrong(position, "names the files of the place that it was moved from", cause);
+    }
+    if (isPastLimit(lag)) {
+      throw stale(
+          position,
+          "is " + rounded(lag) + " behind Delta version " + log.head() + withLimit(),
+          cause);
+    }
+    return Optional.of(new Lag(log.head() - position.version(), lag))
+        .filter(behind -> behind.versions() > 0);
   }
 
-  /** Throws unless the Delta log shows that a target at this position is within the limit. */
-  void require(Position held) {
-    Optional<String> staleness;
-    try {
-      staleness = staleness(held);
-    } catch (TrifoldException unreadable) {
+  private Optional<Lag> whollyWrong(Position held, String how, Optional<ErrorRecord> cause) {
+    if (limit.isPresent()) {
+      throw stale(held, how, cause);
+    }
+    return Optional.empty();
+  }
+
+  /** A commit may have come right after that poll. */
+  private Optional<Lag> asOfTheLastPoll(Position held, TrifoldException unreadable) {
+    Optional<Lag> atMost =
+        target
+            .filter(own -> own.version().isPresent() && own.state() != SyncState.STANDBY)
+            .flatMap(
+                own ->
+                    source
+                        .checkedAt()
+                        .map(
+                            at ->
+                                new Lag(
+                                    own.lagVersions(),
+                                    Collections.max(
+                                        List.of(own.lag(), Duration.between(at, now))))));
+    // A table that is gone has no rows to be behind of.
+    boolean mayPass =
+        unreadable.kind() != TrifoldException.Kind.UNSUPPORTED
+            && !unreadable.is(ErrorCode.TABLE_MISSING)
+            && !unreadable.is(ErrorCode.NOT_A_DELTA_TABLE);
+    if (limit.isPresent()
+        && (!mayPass || atMost.filter(lag -> !isPastLimit(lag.time())).isEmpty())) {
       throw stale(
           held,
-          "cannot be compared with its Delta table",
+          "cannot be compared with its Delta table" + withLimit(),
           Optional.of(ErrorRecord.of(unreadable, Optional.empty(), now)));
     }
-    if (staleness.isPresent()) {
-      throw stale(
-          held, staleness.get(), source.error().or(() -> target.flatMap(TargetView::error)));
-    }
+    return atMost;
   }
 
-  private Optional<String> staleness(Position held) {
-    SourceLog log = table.runner().job().source().open(Optional.of(held));
-    if (log.match(held) == SourceLog.Match.OTHER_TABLE) {
-      return Optional.of("its Delta table was dropped and made again");
-    }
-    return log.firstTimeAfter(held.version())
-        .map(since -> Duration.between(since, now))
-        .filter(lag -> lag.compareTo(limit) > 0)
-        .map(lag -> "is " + rounded(lag) + " behind Delta version " + log.head());
+  private boolean isPastLimit(Duration lag) {
+    return limit.filter(most -> lag.compareTo(most) > 0).isPresent();
+  }
+
+  private String withLimit() {
+    return ", and its max_lag is " + Durations.format(limit.orElseThrow());
   }
 
   private HttpError stale(Position held, String how, Optional<ErrorRecord> cause) {
@@ -85,8 +132,6 @@ final class LagLimit {
             + held.version()
             + " and "
             + how
-            + ", and its max_lag is "
-            + Durations.format(limit)
             + ". "
             + cause.map(ErrorRecord::message).orElseGet(this::whyIdle),
         cause.map(ErrorRecord::remedy).orElse("Sync it, or raise max_lag."));
@@ -95,9 +140,6 @@ final class LagLimit {
   private String whyIdle() {
     if (source.state() == SyncState.PAUSED) {
       return "It is paused.";
-    }
-    if (source.state() == SyncState.STANDBY) {
-      return "Another daemon of the Kafka group syncs it, and has the cause on its status page.";
     }
     return spec.schedule().isContinuous()
         ? "Its sync has not caught up yet."

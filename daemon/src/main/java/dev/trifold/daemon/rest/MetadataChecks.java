@@ -6,10 +6,10 @@ import dev.trifold.daemon.schedule.TableRunner;
 import dev.trifold.daemon.schedule.TargetView;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.readers.Finding;
 import dev.trifold.spi.Target;
+import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.StoredFile;
 import java.util.Collections;
 import java.util.HashMap;
@@ -52,14 +52,11 @@ final class MetadataChecks {
   /**
    * What only a parse tells.
    *
-   * @param position present if the table has a {@code max_lag}
    * @param misread the faults that give a reader wrong rows from the newest snapshot
    * @param misreadBefore the same for each earlier snapshot that has any, by its id
    */
   record Parsed(
-      Optional<Position> position,
-      List<Finding> misread,
-      Map<String, List<Finding>> misreadBefore) {}
+      TargetCommit held, List<Finding> misread, Map<String, List<Finding>> misreadBefore) {}
 
   private static final class LastCheck {
     private volatile @Nullable Checked checked;
@@ -158,7 +155,7 @@ final class MetadataChecks {
                   .removeIf(findings -> findings.stream().noneMatch(Finding::givesWrongRows));
               var parsed =
                   new Parsed(
-                      table.runner().spec().maxLag().map(limit -> held.position()),
+                      held,
                       target.readerFaults(state).stream().filter(Finding::givesWrongRows).toList(),
                       before);
               return new Checked(

@@ -80,7 +80,8 @@ public final class RestCatalog implements Endpoint {
       case "v1/namespaces/*" -> loadNamespace(request);
       case "v1/namespaces/*/tables" -> listTables(namespace(request));
       case "v1/namespaces/*/tables/*" -> loader.load(table(request), request);
-      case "v1/namespaces/*/tables/*/credentials" -> loader.refreshCredentials(table(request));
+      case "v1/namespaces/*/tables/*/credentials" ->
+          loader.refreshCredentials(table(request), request);
       case "v1/namespaces/*/views" -> identifiers(List.of());
       default ->
           throw new HttpError(404, ErrorCode.NOT_FOUND, "This catalog has no such resource.", "");

@@ -13,20 +13,27 @@ import dev.trifold.daemon.rest.CredentialVending.Vended;
 import dev.trifold.daemon.rest.MetadataChecks.Checked;
 import dev.trifold.daemon.schedule.DaemonRemedies;
 import dev.trifold.daemon.schedule.ErrorRecord;
+import dev.trifold.daemon.schedule.TableRunner;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.plugins.Format;
 import dev.trifold.readers.Finding;
 import dev.trifold.readers.Reader;
+import dev.trifold.spi.Source;
 import dev.trifold.storage.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
@@ -34,8 +41,11 @@ import java.util.stream.Stream;
  */
 final class TableLoader {
   private static final int MAX_ATTEMPTS = 3;
+  private static final Duration WAIT_FOR_A_SYNC = Duration.ofSeconds(10);
 
   private final MetadataChecks checks = new MetadataChecks();
+  private final Map<TableRunner, HeadQuestions> questions =
+      Collections.synchronizedMap(new WeakHashMap<>());
   private final CredentialVending vending;
 
   TableLoader(CredentialVending vending) {
@@ -46,7 +56,15 @@ final class TableLoader {
    * For a query that outlasts its credentials, so a table that has gone stale still gets them. A
    * folder that Trifold has not synced gets none: a catalog's entry can name any folder.
    */
-  Reply refreshCredentials(IcebergTable table) {
+  Reply refreshCredentials(IcebergTable table, Request request) {
+    if (!request.grant().getsCredentials() && vending.isOnFor(table)) {
+      throw new HttpError(
+          403,
+          ErrorCode.CANNOT_VEND,
+          "Credentials go only to the main token and to tokens with credentials: true, and only over TLS or loopback.",
+          "Use such a token. If a proxy ends TLS, set http.tls_proxy.");
+    }
+    requireNoAccessPolicy(table);
     if (checks.newest(table, false).isEmpty()) {
       throw notSynced(table);
     }
@@ -56,10 +74,49 @@ final class TableLoader {
     return Reply.json(200, json);
   }
 
+  /** Shows every commit that was made before the request, or says how far behind it is. */
   Reply load(IcebergTable table, Request request) {
+    if (request.method().equals("HEAD")) {
+      // A stale table still exists, and this reply could not carry the reason.
+      if (checks.newest(table, false).isEmpty()) {
+        throw notSynced(table);
+      }
+      return Reply.empty(204);
+    }
+    requireNoAccessPolicy(table);
+    TableRunner runner = table.runner();
+    if (!runner.follows()) {
+      return serve(table, request, runner.spec().isMaxLagSet());
+    }
+    Source.Head head;
+    try {
+      head = questions.computeIfAbsent(runner, key -> new HeadQuestions()).ask(runner);
+    } catch (TrifoldException unreadable) {
+      if (unreadable.is(ErrorCode.ACCESS_POLICY)) {
+        throw new HttpError(403, unreadable);
+      }
+      return serve(table, request, true);
+    }
+    CompletableFuture<Boolean> reached = runner.reach(Format.ICEBERG.label(), head);
+    return Reply.after(
+        reached,
+        WAIT_FOR_A_SYNC,
+        () -> serve(table, request, reached.isCancelled() || !reached.join()));
+  }
+
+  private static void requireNoAccessPolicy(IcebergTable table) {
+    Optional<ErrorRecord> policy =
+        table.runner().view().error().filter(e -> e.is(ErrorCode.ACCESS_POLICY));
+    if (policy.isPresent()) {
+      throw new HttpError(
+          403, ErrorCode.ACCESS_POLICY, policy.get().message(), policy.get().remedy());
+    }
+  }
+
+  private Reply serve(IcebergTable table, Request request, boolean mayLag) {
     for (int attempt = 1; ; attempt++) {
       try {
-        return loadOnce(table, request);
+        return serveOnce(table, request, mayLag);
       } catch (TrifoldException e) {
         // Clean-up may delete a version between finding it and opening it.
         if (e.kind() != TrifoldException.Kind.NOT_FOUND || attempt == MAX_ATTEMPTS) {
@@ -69,36 +126,35 @@ final class TableLoader {
     }
   }
 
-  private Reply loadOnce(IcebergTable table, Request request) {
-    if (request.method().equals("HEAD")) {
-      // A stale table still exists, and this reply could not carry the reason.
-      if (checks.newest(table, false).isEmpty()) {
-        throw notSynced(table);
-      }
-      return Reply.empty(204);
-    }
-    Optional<LagLimit> inDoubt =
-        table
-            .runner()
-            .spec()
-            .maxLag()
-            .map(limit -> new LagLimit(table, limit))
-            .filter(limit -> !limit.isKnownToHold());
+  private Reply serveOnce(IcebergTable table, Request request, boolean mayLag) {
     Optional<KnownClient> client = KnownClient.of(request);
     Checked newest =
-        checks
-            .newest(table, inDoubt.isPresent() || client.isPresent())
-            .orElseThrow(() -> notSynced(table));
-    inDoubt.ifPresent(
-        limit ->
-            limit.require(newest.parsed().flatMap(MetadataChecks.Parsed::position).orElseThrow()));
+        checks.newest(table, mayLag || client.isPresent()).orElseThrow(() -> notSynced(table));
+    Optional<LagLimit.Lag> lag =
+        mayLag
+            ? new LagLimit(table).require(newest.parsed().orElseThrow().held())
+            : Optional.empty();
+    Reply reply = replyWith(newest, table, request, client);
+    return lag.map(
+            behind ->
+                reply
+                    .withHeader("Trifold-Lag-Versions", Long.toString(behind.versions()))
+                    .withHeader("Trifold-Lag-Seconds", Long.toString(behind.time().toSeconds())))
+        .orElse(reply);
+  }
+
+  private Reply replyWith(
+      Checked newest, IcebergTable table, Request request, Optional<KnownClient> client) {
     Set<String> hidden =
         client
             .map(known -> misreadHistory(table, known, newest.parsed().orElseThrow()))
             .orElse(Set.of());
 
     StoredFile file = newest.file();
-    Optional<Vended> vended = asksForCredentials(request) ? vending.vend(table) : Optional.empty();
+    Optional<Vended> vended =
+        asksForCredentials(request) && request.grant().getsCredentials()
+            ? vending.vend(table)
+            : Optional.empty();
     // The name alone would not do, since a table that was reset uses its file names again. And a
     // client that is told 304 keeps the credentials that it has.
     String identity =

@@ -1,13 +1,19 @@
 package dev.trifold.daemon.schedule;
 
+import dev.trifold.config.TableSpec;
+import dev.trifold.error.Text;
+import dev.trifold.plugins.Format;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.Section;
 import dev.trifold.settings.Setting;
+import dev.trifold.spi.TargetProvider;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Rewords advice that was written for a command, since a running daemon can be given no flag. What
@@ -20,6 +26,7 @@ public final class DaemonRemedies {
   /** In order: a later rule sees what an earlier one wrote. */
   private static final List<Rule> RULES =
       List.of(
+          new Rule("run trifold sync (?:'.*?'|[^-\\s]\\S*) --full", FULL_SYNC),
           new Rule("(?:run trifold sync|sync with|add) --full", FULL_SYNC),
           new Rule("sync with (--[a-z-]+ \\w+) --full", "sync with $1, and " + FULL_SYNC),
           new Rule(
@@ -40,6 +47,7 @@ public final class DaemonRemedies {
           new Rule("run with --verbose", "restart the daemon with --verbose"));
 
   private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--[a-z][a-z0-9-]*");
+  private static final Pattern OTHER_TARGET = Pattern.compile("`to: ([\\w-]+)`( in the config)?");
   private static final Map<String, String> KEY_OF_FLAG = keysOfFlags();
 
   private record Rule(Pattern phrase, String replacement) {
@@ -71,6 +79,39 @@ public final class DaemonRemedies {
     return FLAG.matcher(text)
         .replaceAll(
             flag -> Matcher.quoteReplacement(KEY_OF_FLAG.getOrDefault(flag.group(), flag.group())));
+  }
+
+  /**
+   * Fills in what reworded advice leaves open. A new target takes the place of the failing one
+   * only, since the key {@code to} lists them all.
+   */
+  static String fit(String advice, TableSpec table, String failingTarget) {
+    String named =
+        advice
+            .replace("/tables/{id}/", "/tables/" + table.id() + "/")
+            .replace(
+                "trifold reset --to",
+                "trifold reset " + Text.shellWord(table.location().display()) + " --to");
+    return OTHER_TARGET
+        .matcher(named)
+        .replaceAll(
+            found -> {
+              String added = found.group(1);
+              String all =
+                  Stream.concat(
+                          table.targets().stream()
+                              .map(TargetProvider::name)
+                              .filter(name -> !name.equals(failingTarget)),
+                          Stream.of(added))
+                      .distinct()
+                      .collect(Collectors.joining(", "));
+              return "`to: ["
+                  + all
+                  + "]`$2"
+                  + (added.equals(Format.HUDI_MIRROR.label())
+                      ? " (which copies the table's data)"
+                      : "");
+            });
   }
 
   private static Map<String, String> keysOfFlags() {

@@ -1,5 +1,6 @@
 package dev.trifold.daemon.schedule;
 
+import dev.trifold.config.TableSpec;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import java.time.Instant;
@@ -17,6 +18,12 @@ public record ErrorRecord(
         before.filter(old -> old.code.equals(error.code())).map(ErrorRecord::since).orElse(now);
     return new ErrorRecord(
         error.kind(), error.code(), error.problem(), DaemonRemedies.reword(error.remedy()), since);
+  }
+
+  /** With a remedy that fits one table's config, and can be run as it stands. */
+  ErrorRecord about(TableSpec table, String failingTarget) {
+    return new ErrorRecord(
+        kind, code, message, DaemonRemedies.fit(remedy, table, failingTarget), since);
   }
 
   public boolean is(ErrorCode cause) {

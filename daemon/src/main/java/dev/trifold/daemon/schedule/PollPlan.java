@@ -97,8 +97,8 @@ final class PollPlan {
       listedAt = now;
       return new Step(Question.LISTING, checks);
     }
-    // The limit on lag trusts each poll to show a re-created table.
-    boolean confirms = !isSlowed(now) || spec.maxLag().isPresent();
+    // A limit on lag that the user set trusts each poll to show a re-created table.
+    boolean confirms = !isSlowed(now) || (spec.isMaxLagSet() && spec.maxLag().isPresent());
     return new Step(confirms ? Question.NEXT_AND_LAST_COMMIT : Question.NEXT_COMMIT, checks);
   }
 

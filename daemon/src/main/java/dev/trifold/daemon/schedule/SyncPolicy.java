@@ -6,9 +6,9 @@ record SyncPolicy(boolean continuous, boolean paused, boolean owned) {
     return switch (trigger) {
       case LOOK, REQUEST, FULL -> true;
       case RETRY -> !paused;
-      case NOTIFICATION -> !paused && continuous;
-      case SCHEDULE, EXPIRY -> !paused && owned;
-      case POLL, AUDIT -> !paused && continuous && owned;
+      case NOTIFICATION, READER -> !paused && continuous;
+      case SCHEDULE -> !paused && owned;
+      case POLL, AUDIT, EXPIRY -> !paused && continuous && owned;
     };
   }
 

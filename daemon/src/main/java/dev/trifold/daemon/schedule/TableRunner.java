@@ -8,13 +8,16 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.spi.Source;
+import dev.trifold.spi.TargetProvider;
 import dev.trifold.translate.TableJob;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,6 +150,44 @@ public final class TableRunner {
     poll(full ? Trigger.FULL : Trigger.REQUEST);
   }
 
+  /** Polls at once, and syncs what that finds unless the table is paused or scheduled. */
+  public void refresh() {
+    poll(Trigger.READER);
+  }
+
+  /** Whether it syncs as soon as it knows of a commit. */
+  public boolean follows() {
+    return duty.allows(Trigger.READER);
+  }
+
+  /** What the last poll found. */
+  public synchronized Optional<Source.Head> head() {
+    return head;
+  }
+
+  /**
+   * Brings one target to a head that the caller has just seen, and completes with whether it got
+   * there. The other targets follow by a poll.
+   */
+  public synchronized CompletableFuture<Boolean> reach(String target, Source.Head seen) {
+    if (!head.equals(Optional.of(seen))) {
+      refresh();
+    }
+    if (targets.isEmpty()) {
+      targets = open(spec.targets());
+    }
+    return targets.stream()
+        .filter(runner -> runner.name().equals(target))
+        .findAny()
+        .orElseThrow()
+        .reach(seen);
+  }
+
+  /** Whether no poll and no sync waits or runs. */
+  public synchronized boolean isIdle() {
+    return !polling && wanted == null && targets.stream().allMatch(TargetRunner::isIdle);
+  }
+
   /** Whether the polls vouch that the table still exists. */
   public synchronized boolean isSeen() {
     return duty.owned() && head.isPresent() && error.isEmpty();
@@ -182,7 +223,13 @@ public final class TableRunner {
 
   public synchronized TableView view() {
     Instant now = scheduling.clock().instant();
-    List<TargetView> views = targets.stream().map(target -> target.view(now)).toList();
+    List<TargetView> views =
+        targets.stream()
+            .map(target -> target.view(now))
+            // A dropped target is shown for as long as it exists.
+            .filter(
+                view -> !view.dropped() || view.version().isPresent() || view.error().isPresent())
+            .toList();
     SyncState worst =
         views.stream()
             .map(TargetView::state)
@@ -233,7 +280,7 @@ public final class TableRunner {
       if (step.checksTargets()) {
         targets.forEach(TargetRunner::checkFiles);
       }
-      announce(found, start, trigger, targets.isEmpty() ? openTargets() : targets);
+      announce(found, start, trigger, before.isEmpty() ? job.besides(spec.targets()) : List.of());
 
     } catch (RuntimeException | Error e) {
       pollFailed(Failures.of(e));
@@ -250,24 +297,28 @@ public final class TableRunner {
     job.context().storage().stat(spec.location().resolve("_delta_log/_last_checkpoint"));
   }
 
-  private List<TargetRunner> openTargets() {
-    return spec.targets().stream()
+  private List<TargetRunner> open(List<TargetProvider> kinds) {
+    return kinds.stream()
         .map(
             target -> new TargetRunner(spec, target, job, charged, () -> duty, history, scheduling))
         .toList();
   }
 
   private synchronized void announce(
-      Source.Head found, Instant asOf, Trigger trigger, List<TargetRunner> to) {
+      Source.Head found, Instant asOf, Trigger trigger, List<TargetProvider> dropped) {
     if (stopped) {
       return;
     }
     boolean moved = !head.equals(Optional.of(found));
     journal.outcome("source", error, Optional.empty());
-    targets = to;
+    targets =
+        Stream.concat(
+                (targets.isEmpty() ? open(spec.targets()) : targets).stream(),
+                open(dropped).stream())
+            .toList();
     error = Optional.empty();
     failures = 0;
-    for (TargetRunner target : to) {
+    for (TargetRunner target : targets) {
       target.polled(found, trigger, moved);
     }
     plan.polled(head, found, asOf);
@@ -277,6 +328,10 @@ public final class TableRunner {
   }
 
   private synchronized void pollFailed(TrifoldException thrown) {
+    if (thrown.is(ErrorCode.ACCESS_POLICY) && failures == 0) {
+      targets = targets.isEmpty() ? open(spec.targets()) : targets;
+      targets.forEach(TargetRunner::sourceRefuses);
+    }
     failures++;
     journal.outcome("source", error, Optional.of(thrown));
     error = Optional.of(ErrorRecord.of(thrown, error, scheduling.clock().instant()));

@@ -1,6 +1,7 @@
 package dev.trifold.daemon.schedule;
 
 import dev.trifold.config.TableSpec;
+import dev.trifold.error.TrifoldException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,5 +28,16 @@ public record TableView(
   /** That of the target which is furthest behind. */
   public Duration lag() {
     return targets.stream().map(TargetView::lag).max(Duration::compareTo).orElse(Duration.ZERO);
+  }
+
+  /**
+   * Whether nobody asked for a target, its format refused it from the start, and the table has
+   * another. No reader can be waiting for it.
+   */
+  public boolean neverHad(TargetView target) {
+    return !spec.namesTargets()
+        && target.version().isEmpty()
+        && target.error().filter(e -> e.kind() == TrifoldException.Kind.UNSUPPORTED).isPresent()
+        && targets.stream().anyMatch(other -> other.version().isPresent());
   }
 }

@@ -1,32 +1,33 @@
 package dev.trifold.daemon.schedule;
 
+import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.spi.SyncContext;
-import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
+import dev.trifold.sync.Progress;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetStatus;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.translate.TableJob;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Gives one target's syncs their {@link TargetSync}, warm if it was kept, and never throws. */
 final class TargetAccess {
   private static final int CALLS_OF_A_COPYING_SYNC = 8;
+  private static final int COMMITS_OF_A_TRIAL = 200;
+  private static final int FILES_OF_A_TRIAL = 20_000;
 
   private final TableJob job;
   private final TargetProvider provider;
@@ -74,34 +75,38 @@ final class TargetAccess {
     }
   }
 
-  /**
-   * When a sync is next due for the sake of the copies, found by a dry run of their expiry. Empty
-   * if the target cannot be read, which a look reports.
-   */
-  Optional<Instant> copiesExpireAt(Instant now) {
-    var deletes = new AtomicBoolean();
-    var noting =
-        new InterceptedStorage.Interceptor() {
-          @Override
-          public <T> T around(
-              InterceptedStorage.Call call, Collection<Location> locations, Supplier<T> proceed) {
-            deletes.compareAndSet(false, call.mutates());
-            return proceed.get();
+  /** What a sync would be refused for, if a short dry run shows it. */
+  Optional<TrifoldException> foreseenRefusal(SyncOptions options) {
+    Progress impatient =
+        (commitsDone, commitsInAll, files) -> {
+          if (commitsDone > COMMITS_OF_A_TRIAL || files > FILES_OF_A_TRIAL) {
+            throw TrifoldException.failed(ErrorCode.INTERRUPTED, "The trial takes too long.", "");
           }
         };
+    reads.beginSync();
+    return guardedJob()
+        .dryRun()
+        .open(provider)
+        .run(options.telling(impatient))
+        .error()
+        .filter(e -> e.kind() == TrifoldException.Kind.UNSUPPORTED);
+  }
+
+  /** Empty if they cannot be listed. */
+  OptionalLong bytesOfCopies() {
     try {
-      TableJob dry = through(job.dryRun(), noting, job.context().overlap());
-      Target target = dry.target(provider).open();
-      Optional<Instant> next =
-          target
-              .current()
-              .flatMap(
-                  held ->
-                      target.expireCopies(
-                          () -> dry.source().stateAt(held.position()).fileRetention()));
-      return deletes.get() ? Optional.of(now) : next;
-    } catch (RuntimeException | VirtualMachineError e) {
-      return Optional.empty();
+      return OptionalLong.of(job.target(provider).admin().bytesOfCopies());
+    } catch (TrifoldException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  /** A file that cannot be asked for is not known to be gone. */
+  boolean areThere(List<Location> files) {
+    try {
+      return files.stream().allMatch(file -> job.context().storage().stat(file).isPresent());
+    } catch (TrifoldException e) {
+      return true;
     }
   }
 
@@ -131,19 +136,9 @@ final class TargetAccess {
     return requests.get();
   }
 
-  /**
-   * A file that cannot be asked for is not known to be gone.
-   *
-   * @param oldest if no sync has found it, any file of the target stands in
-   */
+  /** If no sync has found the oldest file, any file of the target stands in. */
   boolean hasOldestFile(Optional<Location> oldest) {
-    try {
-      return oldest.isPresent()
-          ? job.context().storage().stat(oldest.get()).isPresent()
-          : !isGone();
-    } catch (TrifoldException e) {
-      return true;
-    }
+    return oldest.isPresent() ? areThere(List.of(oldest.get())) : !isGone();
   }
 
   /** A folder that cannot be listed is not known to be gone. */

@@ -2,6 +2,7 @@ package dev.trifold.daemon.schedule;
 
 import dev.trifold.config.TableSpec;
 import dev.trifold.daemon.schedule.Workers.Lane;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetProvider;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class TargetRunner {
 
+  /** Listing the copies takes a request for each thousand. */
+  private static final Duration BETWEEN_COUNTS_OF_COPIES = Duration.ofMinutes(10);
+
   private final TargetAccess access;
+  private final boolean dropped;
+  private final WaitingReaders readers = new WaitingReaders();
   private final StoreHealth store;
   private final List<CatalogGate> catalogs;
   private final TableSpec spec;
@@ -50,6 +57,7 @@ final class TargetRunner {
   /** Where a sync that gave way starts again. */
   private Optional<Lane> deferredTo = Optional.empty();
 
+  private Optional<Instant> copiesCountedAt = Optional.empty();
   private volatile boolean stopped;
 
   TargetRunner(
@@ -72,7 +80,8 @@ final class TargetRunner {
     this.journal = new TableLogger(spec.location());
     this.scheduling = scheduling;
     this.retry = new RetryAlarm(scheduling.execution(), this::retryNow);
-    this.standing = new TargetState(target.name(), journal);
+    this.dropped = !spec.targets().contains(target);
+    this.standing = new TargetState(spec, target.name(), dropped, journal);
   }
 
   /** Hears what a poll found, and acts if that is news. */
@@ -110,8 +119,48 @@ final class TargetRunner {
     return true;
   }
 
-  /** Calls the storage. If a file is gone, the next poll that may act writes the target again. */
+  /** Syncs unless the target is known to have this head, and completes with whether it then has. */
+  synchronized CompletableFuture<Boolean> reach(Source.Head head) {
+    boolean isNewer =
+        head.version() > readers.answered().map(Source.Head::version).orElse(Long.MAX_VALUE);
+    if (readers.answered().equals(Optional.of(head)) || (isNewer && standing.answers(head))) {
+      return CompletableFuture.completedFuture(!standing.hasError());
+    }
+    if (stopped
+        || !duty.get().allows(Trigger.READER)
+        || (standing.isFailed() && retry.due().isPresent())) {
+      return CompletableFuture.completedFuture(false);
+    }
+    CompletableFuture<Boolean> reached = readers.add(head);
+    if (!readers.isSought(head)) {
+      offered = Optional.of(head);
+      want(Trigger.READER, Optional.empty());
+    }
+    return reached;
+  }
+
+  /** The source refuses to be read. A sync finds out what that means for the target. */
+  synchronized void sourceRefuses() {
+    offered = Optional.empty();
+    want(duty.get().allows(Trigger.POLL) ? Trigger.POLL : Trigger.LOOK, Optional.empty());
+  }
+
+  String name() {
+    return standing.target();
+  }
+
+  synchronized boolean isIdle() {
+    return running == null && wanted == null;
+  }
+
+  /**
+   * Calls the storage. If a file of the target is gone, the next poll that may act writes it again.
+   * If VACUUM has taken one of the source, it is erased from the target.
+   */
   void checkFiles() {
+    if (isAtRest() && !access.areThere(removedFiles())) {
+      upkeepIsDue();
+    }
     if (!isAtRest() || access.hasOldestFile(oldestFile())) {
       return;
     }
@@ -127,13 +176,19 @@ final class TargetRunner {
     }
   }
 
+  private synchronized List<Location> removedFiles() {
+    return standing.removedFiles();
+  }
+
+  private synchronized void upkeepIsDue() {
+    want(duty.get().allows(Trigger.EXPIRY) ? Trigger.EXPIRY : Trigger.LOOK, Optional.empty());
+  }
+
   private synchronized Optional<Location> oldestFile() {
     return standing.oldestFile();
   }
 
-  /**
-   * Takes up what a full heap kept from being queued, copies that are due to go, and a due audit.
-   */
+  /** Takes up what a full heap kept from being queued, and an upkeep or an audit that is due. */
   synchronized void recover() {
     boolean idle = running == null && wanted == null && retry.due().isEmpty() && !stopped;
     boolean owesRetry =
@@ -141,10 +196,8 @@ final class TargetRunner {
             && (standing.isFailed() || standing.awaitsFile() || standing.isUnpublished());
     if (idle && owesRetry && duty.get().allows(Trigger.RETRY)) {
       retry.backOff(scheduling.clock().instant(), standing.ranOutOfMemory());
-    } else if (idle
-        && standing.hasExpiredCopies(scheduling.clock().instant())
-        && duty.get().allows(Trigger.EXPIRY)) {
-      want(Trigger.EXPIRY, Optional.empty());
+    } else if (idle && standing.isDue(scheduling.clock().instant()) && duty.get().owned()) {
+      upkeepIsDue();
     } else if (idle
         && standing.hasRun()
         && audits.isDue(scheduling.clock().instant())
@@ -158,6 +211,7 @@ final class TargetRunner {
     stopped = true;
     access.dropCaches();
     retry.cancel();
+    readers.giveUp();
   }
 
   synchronized TargetView view(Instant now) {
@@ -242,7 +296,11 @@ final class TargetRunner {
     if (!duty.get().allows(trigger)) {
       // The next poll that may act takes it up again.
       offered = Optional.empty();
+      readers.giveUp();
       return null;
+    }
+    if (trigger != Trigger.LOOK) {
+      readers.syncBegins(offered);
     }
     running = guard;
     return trigger;
@@ -262,37 +320,58 @@ final class TargetRunner {
 
   private void look() {
     TargetStatus status = access.status();
-    // A continuous table learns this from its first sync, which follows at once.
-    if (!duty.get().continuous() && status.synced().isPresent() && !knowsExpiry()) {
-      Optional<Instant> due = access.copiesExpireAt(scheduling.clock().instant());
-      synchronized (this) {
-        standing.expiresCopiesAt(due);
-      }
-    }
+    boolean first = wasNeverRead();
+    Optional<SyncResult> upkeep =
+        status.synced().map(held -> access.sync(spec.syncOptions().doing(SyncOptions.Task.STAY)));
+    // A refusal is not stored, so after a restart only a trial finds it again.
+    Optional<TrifoldException> refusal =
+        first && duty.get().paused() && !dropped && status.state() != TargetStatus.State.CURRENT
+            ? access.foreseenRefusal(spec.syncOptions())
+            : Optional.empty();
     synchronized (this) {
+      Instant now = scheduling.clock().instant();
       // An error of a sync stands until a sync ends it.
       if (!standing.hasError() || !standing.hasRun()) {
-        standing.inspected(status, scheduling.clock().instant());
+        standing.inspected(status, now);
       }
+      upkeep.ifPresent(standing::keptUp);
+      refusal.ifPresent(e -> standing.foresee(e, now));
     }
     status.synced().ifPresent(this::learnRetention);
+    upkeep.ifPresent(result -> countCopies());
   }
 
-  private synchronized boolean knowsExpiry() {
-    return standing.knowsExpiry();
+  private synchronized boolean wasNeverRead() {
+    return !standing.wasRead();
+  }
+
+  private void countCopies() {
+    Instant now = scheduling.clock().instant();
+    synchronized (this) {
+      if (copiesCountedAt
+          .filter(
+              last -> !standing.hasCopies() || now.isBefore(last.plus(BETWEEN_COUNTS_OF_COPIES)))
+          .isPresent()) {
+        return;
+      }
+      copiesCountedAt = Optional.of(now);
+    }
+    OptionalLong bytes = access.bytesOfCopies();
+    synchronized (this) {
+      bytes.ifPresent(standing::holdsCopies);
+    }
   }
 
   private void sync(Trigger trigger, boolean retryCatalogs, SyncGuard guard) {
     catalogs.forEach(catalog -> catalog.retrying(retryCatalogs));
     boolean audit = (trigger == Trigger.AUDIT || trigger == Trigger.SCHEDULE) && auditIsDue();
-    var options =
-        new SyncOptions(
-            trigger == Trigger.FULL,
-            OptionalLong.empty(),
-            spec.rebuildRecreated(),
-            spec.opensFooters(),
-            audit,
-            guard);
+    SyncOptions.Task task =
+        trigger == Trigger.FULL ? SyncOptions.Task.REBUILD : SyncOptions.Task.FOLLOW;
+    SyncOptions options =
+        spec.syncOptions()
+            .doing(dropped ? SyncOptions.Task.DROP : task)
+            .auditing(audit)
+            .telling(guard);
     long requestsBefore = access.requests();
     SyncResult result =
         guard.isInCopyLane() ? access.syncApart(options, guard) : access.sync(options);
@@ -303,6 +382,9 @@ final class TargetRunner {
     record(result, trigger, retryCatalogs, guard).ifPresent(this::report);
     if (result.error().isPresent()) {
       result.synced().ifPresent(this::learnRetention);
+    }
+    if (result.synced().isPresent() && result.status() != SyncResult.Status.FAILED) {
+      countCopies();
     }
   }
 
@@ -318,12 +400,15 @@ final class TargetRunner {
       SyncResult result, Trigger trigger, boolean retriedCatalogs, SyncGuard guard) {
     deferredTo = guard.nextLane();
     if (guard.wasStopped()) {
+      readers.syncGaveWay();
+      readers.giveUp();
       // The next poll that may act takes it up again.
       offered = Optional.empty();
       want(Trigger.LOOK, Optional.empty());
       return Optional.empty();
     }
     if (deferredTo.isPresent()) {
+      readers.syncGaveWay();
       standing.gaveWay(result.copied());
       want(trigger, Optional.empty());
       return Optional.empty();
@@ -346,7 +431,9 @@ final class TargetRunner {
             trigger,
             wanted != null,
             now);
+    readers.syncEnded(!standing.hasError());
     if (standing.isFailed()) {
+      readers.giveUp();
       wanted = wanted != null && wanted.isManual() ? wanted : null;
       retry.backOff(now, standing.ranOutOfMemory());
     } else if (standing.awaitsFile()) {

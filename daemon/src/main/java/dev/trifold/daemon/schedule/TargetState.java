@@ -1,7 +1,9 @@
 package dev.trifold.daemon.schedule;
 
+import dev.trifold.config.TableSpec;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.readers.Reader;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
@@ -20,14 +22,19 @@ import java.util.stream.Stream;
 /** What is known of one target from its syncs and from the polls. Its runner's lock guards it. */
 final class TargetState {
   /** A position without its bookmark, which can be as large as the table's schema. */
-  private record HeldCommit(long version, long timeMillis, Location metadata) {
+  private record HeldCommit(long version, long timeMillis, Location metadata, boolean withdrawn) {
     static HeldCommit of(TargetCommit commit) {
       return new HeldCommit(
-          commit.position().version(), commit.position().time().toEpochMilli(), commit.metadata());
+          commit.position().version(),
+          commit.position().time().toEpochMilli(),
+          commit.metadata(),
+          commit.withdrawnFor().isPresent());
     }
   }
 
+  private final TableSpec spec;
   private final String target;
+  private final boolean dropped;
   private final TableLogger journal;
 
   private Optional<HeldCommit> position = Optional.empty();
@@ -40,20 +47,26 @@ final class TargetState {
   private Optional<ErrorRecord> error = Optional.empty();
   private Optional<ErrorRecord> catalogError = Optional.empty();
   private List<String> warnings = List.of();
-  private Optional<Instant> copiesExpireAt = Optional.empty();
-  private boolean knowsExpiry;
+  private Optional<Instant> dueAt = Optional.empty();
+  private List<Location> removedFiles = List.of();
+  private List<Reader> troubledReaders = List.of();
+  private long bytesOfCopies;
+  private Optional<Instant> firstHeadTime = Optional.empty();
   private Optional<Location> oldestFile = Optional.empty();
 
   /** By the parts of the current sync that ran in other lanes. */
   private Copied copiedBefore = Copied.NONE;
 
-  TargetState(String target, TableLogger journal) {
+  TargetState(TableSpec spec, String target, boolean dropped, TableLogger journal) {
+    this.spec = spec;
+    this.dropped = dropped;
     this.target = target;
     this.journal = journal;
   }
 
   void polled(Source.Head head) {
     sourceVersion = OptionalLong.of(head.version());
+    firstHeadTime = firstHeadTime.or(() -> Optional.of(head.time()));
     if (looked && behindSince.isEmpty() && head.version() > version()) {
       behindSince = Optional.of(head.time());
     }
@@ -62,8 +75,44 @@ final class TargetState {
   void inspected(TargetStatus status, Instant now) {
     looked = true;
     position = status.synced().map(HeldCommit::of);
-    behindSince = Optional.of(now.minus(status.lag())).filter(since -> !status.lag().isZero());
-    error = changed(target, error, status.error(), now);
+    behindSince =
+        position.isEmpty()
+            ? firstHeadTime
+            : Optional.of(now.minus(status.lag())).filter(since -> !status.lag().isZero());
+    // Only a sync can end a refusal, and that says more than the withdrawal which followed it.
+    if (!isRefused() || status.state() == TargetStatus.State.CURRENT) {
+      error = changed(target, error, status.error(), now);
+    }
+  }
+
+  /** Takes the refusal that a sync would meet. */
+  void foresee(TrifoldException refusal, Instant now) {
+    error = changed(target, error, Optional.of(refusal), now);
+  }
+
+  /** Takes in what any run finds, one that leaves the target at its version too. */
+  void keptUp(SyncResult result) {
+    dueAt = result.dueAt();
+    removedFiles = result.removedFiles();
+    if (result.synced().isPresent() || result.sourceVersion().isPresent()) {
+      position = result.synced().map(HeldCommit::of);
+    }
+    if (result.error().isEmpty()) {
+      troubledReaders =
+          result.readerFaults().stream()
+              .map(finding -> finding.fault().reader())
+              .distinct()
+              .toList();
+    }
+    // Most tables of a lake have the same few warnings.
+    List<String> reworded =
+        result.warnings().stream()
+            .map(warning -> DaemonRemedies.fit(DaemonRemedies.reword(warning), spec, "").intern())
+            .toList();
+    reworded.stream()
+        .filter(warning -> !warnings.contains(warning))
+        .forEach(warning -> journal.warned(target, warning));
+    warnings = reworded;
   }
 
   /**
@@ -79,13 +128,11 @@ final class TargetState {
       Instant now) {
     looked = true;
     lastRun = Optional.of(now);
-    expiresCopiesAt(result.copiesExpireAt());
+    keptUp(result);
     oldestFile = result.intact().flatMap(Target.Intact::oldest);
     Copied copied = copiedBefore.plus(result.copied());
     copiedBefore = Copied.NONE;
-    if (result.synced().isPresent() || result.sourceVersion().isPresent()) {
-      position = result.synced().map(HeldCommit::of);
-    }
+    bytesOfCopies += copied.bytes();
     triedVersion = result.sourceVersion();
     if (triedVersion.isPresent()
         && (!moreWanted || triedVersion.getAsLong() > sourceVersion.orElse(-1))) {
@@ -98,13 +145,6 @@ final class TargetState {
             : Optional.empty();
     error = changed(target, error, result.error(), now);
     catalogError = changed(target + " catalog", catalogError, catalogFailure, now);
-    // Most tables of a lake have the same few warnings.
-    List<String> reworded =
-        result.warnings().stream().map(DaemonRemedies::reword).map(String::intern).toList();
-    reworded.stream()
-        .filter(warning -> !warnings.contains(warning))
-        .forEach(warning -> journal.warned(target, warning));
-    warnings = reworded;
     return new RunRecord(
         now,
         target,
@@ -136,17 +176,26 @@ final class TargetState {
     copiedBefore = copiedBefore.plus(copied);
   }
 
-  void expiresCopiesAt(Optional<Instant> time) {
-    copiesExpireAt = time;
-    knowsExpiry = true;
+  /** See {@link SyncResult#dueAt}. */
+  boolean isDue(Instant now) {
+    return dueAt.filter(time -> !now.isBefore(time)).isPresent();
   }
 
-  boolean knowsExpiry() {
-    return knowsExpiry;
+  /** See {@link SyncResult#removedFiles}. */
+  List<Location> removedFiles() {
+    return removedFiles;
   }
 
-  boolean hasExpiredCopies(Instant now) {
-    return copiesExpireAt.filter(time -> !now.isBefore(time)).isPresent();
+  void holdsCopies(long bytes) {
+    bytesOfCopies = bytes;
+  }
+
+  boolean hasCopies() {
+    return bytesOfCopies > 0;
+  }
+
+  boolean wasRead() {
+    return looked;
   }
 
   void retains(Duration fileRetention) {
@@ -225,7 +274,14 @@ final class TargetState {
         nextRetry,
         error,
         catalogError,
-        Stream.concat(vacuum.stream(), warnings.stream()).toList());
+        Stream.concat(vacuum.filter(any -> position.isPresent()).stream(), warnings.stream())
+            .toList(),
+        isRefused() && !awaitsFile() ? triedVersion : OptionalLong.empty(),
+        looked,
+        position.filter(HeldCommit::withdrawn).isPresent(),
+        dropped,
+        troubledReaders,
+        bytesOfCopies);
   }
 
   private SyncState state() {
@@ -243,6 +299,6 @@ final class TargetState {
   private Optional<ErrorRecord> changed(
       String part, Optional<ErrorRecord> before, Optional<TrifoldException> after, Instant now) {
     journal.outcome(part, before, after);
-    return after.map(thrown -> ErrorRecord.of(thrown, before, now));
+    return after.map(thrown -> ErrorRecord.of(thrown, before, now).about(spec, target));
   }
 }

@@ -1,5 +1,6 @@
 package dev.trifold.daemon.schedule;
 
+import dev.trifold.readers.Reader;
 import dev.trifold.storage.Location;
 import dev.trifold.translate.CopyProgress;
 import java.time.Duration;
@@ -15,6 +16,10 @@ import java.util.OptionalLong;
  * @param lag the age of the oldest commit that the target lacks
  * @param filesSoFar present while a sync runs
  * @param copying present while it is at a commit that makes copies
+ * @param refusedVersion the head at which it was refused, unless it only waits for a file
+ * @param checked false until the daemon has first read the target, so that nothing is known of it
+ * @param dropped it exists, though the table's settings no longer name it
+ * @param troubledReaders those that get wrong rows from it, or throw
  */
 public record TargetView(
     String target,
@@ -29,7 +34,13 @@ public record TargetView(
     Optional<Instant> nextRetry,
     Optional<ErrorRecord> error,
     Optional<ErrorRecord> catalogError,
-    List<String> warnings) {
+    List<String> warnings,
+    OptionalLong refusedVersion,
+    boolean checked,
+    boolean withdrawn,
+    boolean dropped,
+    List<Reader> troubledReaders,
+    long bytesOfCopies) {
   public long lagVersions() {
     return Math.max(0, sourceVersion.orElse(-1) - version.orElse(-1));
   }

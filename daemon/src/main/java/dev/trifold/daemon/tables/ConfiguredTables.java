@@ -6,7 +6,9 @@ import dev.trifold.config.TableSpec;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import dev.trifold.translate.Clients;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 
 /** The tables that {@code serve} would keep current, for a command that goes over them once. */
@@ -14,11 +16,11 @@ public final class ConfiguredTables {
   private ConfiguredTables() {}
 
   /**
-   * In the order of their paths. Paused tables are left out.
+   * In the order of their paths, each with whether it is paused.
    *
    * @param failures hears of a place that cannot be searched, or that holds no table
    */
-  public static List<TableSpec> of(
+  public static Map<TableSpec, Boolean> of(
       Config config, Clients clients, BiConsumer<Location, TrifoldException> failures) {
     var inventory = new Inventory(config, new Registry(config.registry()));
     for (TableOrigin origin : config.origins()) {
@@ -31,10 +33,11 @@ public final class ConfiguredTables {
               : found.errors();
       errors.forEach(error -> failures.accept(placeOf(origin), error));
     }
-    return inventory.candidates().stream()
-        .filter(table -> !inventory.isPaused(table))
-        .flatMap(table -> inventory.spec(table).stream())
-        .toList();
+    Map<TableSpec, Boolean> tables = new LinkedHashMap<>();
+    for (Location table : inventory.candidates()) {
+      inventory.spec(table).ifPresent(spec -> tables.put(spec, inventory.isPaused(table)));
+    }
+    return tables;
   }
 
   private static Location placeOf(TableOrigin origin) {

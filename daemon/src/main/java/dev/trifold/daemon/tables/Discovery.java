@@ -287,4 +287,9 @@ public final class Discovery implements AutoCloseable {
     clashes.stream().filter(c -> !loggedClashes.contains(c)).forEach(c -> LOG.warn("{}", c));
     loggedClashes = clashes;
   }
+
+  /** How many tables a search has lost within the last day, and not found again. */
+  public int vanishedCount() {
+    return vanished.count();
+  }
 }

@@ -6,11 +6,15 @@ import dev.trifold.config.TableSpec;
 import dev.trifold.daemon.schedule.RunHistory;
 import dev.trifold.daemon.schedule.SchedulerContext;
 import dev.trifold.daemon.schedule.TableRunner;
+import dev.trifold.spi.Source;
 import dev.trifold.storage.Location;
 import dev.trifold.translate.Clients;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +105,28 @@ public final class RunningTables {
   /** For when notifications may have been missed. */
   public void pollAll() {
     tables.values().forEach(TableRunner::pollNow);
+  }
+
+  /**
+   * Polls once more, and waits for the syncs that follow. A sidecar stops right after its writer,
+   * so the writer's last commit would otherwise be left behind.
+   */
+  public void syncOnceMore(Duration atMost) throws InterruptedException {
+    long end = System.nanoTime() + atMost.toNanos();
+    List<TableRunner> busy = new ArrayList<>(tables.values());
+    busy.removeIf(table -> !table.follows() || !table.isSeen());
+    // Those that changed last are the likeliest to have changed again.
+    Map<TableRunner, Instant> changedAt = new HashMap<>();
+    busy.forEach(
+        table -> changedAt.put(table, table.head().map(Source.Head::time).orElse(Instant.MIN)));
+    busy.sort(
+        Comparator.comparing(
+            table -> changedAt.getOrDefault(table, Instant.MIN), Comparator.reverseOrder()));
+    busy.forEach(TableRunner::refresh);
+    while (!busy.isEmpty() && System.nanoTime() < end) {
+      Thread.sleep(10);
+      busy.removeIf(TableRunner::isIdle);
+    }
   }
 
   /** Writes down which table has which name, if that has changed. */

@@ -46,6 +46,10 @@ final class VanishedTables {
             lost -> isBack.test(lost.getKey()) || now.isAfter(lost.getValue().plus(SHOWN_FOR)));
   }
 
+  synchronized int count() {
+    return oldestFirst.size();
+  }
+
   /** When a whole lake goes, one notice stands for all but the newest few. */
   synchronized List<ErrorRecord> notices() {
     int unlisted = Math.max(0, oldestFirst.size() - MAX_LISTED);

@@ -120,6 +120,17 @@ final class HdfsStorage implements Storage, AutoCloseable {
         files -> new HdfsDrafts(files).replaceIfUnchanged(seen, content));
   }
 
+  @Override
+  public void deleteDrafts(Location folder, Duration olderThan) {
+    call(
+        Action.DELETE,
+        folder,
+        files -> {
+          new HdfsDrafts(files).deleteAbandoned(folder, Instant.now().minus(olderThan));
+          return true;
+        });
+  }
+
   /** Also clears the drafts that a crash left in the folders of these files. */
   @Override
   public void delete(Collection<Location> locations) {

@@ -47,6 +47,11 @@ final class FakeUnity implements AutoCloseable {
             .put("storage_location", location));
   }
 
+  /** The newest table's entry in the list, to be changed. */
+  ObjectNode last() {
+    return listed.get(listed.size() - 1);
+  }
+
   void add(ManagedTable table) {
     add(table.name, "MANAGED", "DELTA", table.folder.toUri().toString());
     managed.put(table.name, table);

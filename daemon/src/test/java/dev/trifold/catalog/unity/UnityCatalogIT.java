@@ -53,6 +53,31 @@ class UnityCatalogIT extends CommandFixture {
     unity.close();
   }
 
+  @ParameterizedTest
+  @CsvSource({"row_filter", "mask"})
+  void aTableWithAFilterOrAMaskIsRefusedAndWithdrawnUnlessItIsNamed(String policy) {
+    assertSyncsTo(2, "synced");
+    (policy.equals("mask") ? unity.last().putArray("columns").addObject() : unity.last())
+        .putObject(policy)
+        .put("function_name", "main.sales.f");
+
+    Ran refused =
+        withUnity("sync", "--from-unity-database", "main.sales", "--json", "--max-lag", "off");
+
+    assertThat(refused.field("code")).containsExactly("access_policy", "access_policy");
+    assertThat(refused.field("withdrawn")).containsOnly("true");
+    Ran allowed =
+        withUnity(
+            "sync",
+            "--from-unity-database",
+            "main.sales",
+            "--json",
+            "--unity-allow-unfiltered",
+            "x.y.z, Main.Sales.Orders");
+    assertThat(allowed.field("withdrawn")).containsOnly("false");
+    assertThat(allowed.status()).isZero();
+  }
+
   @Test
   void followsRatifiedCommitsBeforeAndAfterTheyArePublished() throws IOException {
     assertSyncsTo(2, "synced");

@@ -116,7 +116,7 @@ class TlsIT {
   private HttpSettings settings(String certificates, String key) {
     var tls = new HttpSettings.Tls(folder.resolve(certificates), folder.resolve(key));
     return new HttpSettings(
-        InetAddress.getLoopbackAddress(), 0, Optional.empty(), List.of(), Optional.of(tls));
+        InetAddress.getLoopbackAddress(), 0, Optional.empty(), List.of(), Optional.of(tls), false);
   }
 
   private int statusTrusting(String certificate, WebServer server) throws Exception {

@@ -186,10 +186,13 @@ class WebServerTest {
   private static HttpSettings settings(String... secrets) {
     List<ReadToken> tokens =
         Stream.of(secrets)
-            .map(text -> new ReadToken("bi", Optional.of(text), Optional.empty(), Optional.empty()))
+            .map(
+                text ->
+                    new ReadToken(
+                        "bi", Optional.of(text), Optional.empty(), Optional.empty(), false))
             .toList();
     return new HttpSettings(
-        InetAddress.getLoopbackAddress(), 0, Optional.empty(), tokens, Optional.empty());
+        InetAddress.getLoopbackAddress(), 0, Optional.empty(), tokens, Optional.empty(), false);
   }
 
   private Socket get(String path) throws IOException {

@@ -100,7 +100,7 @@ class PollingCostTest extends SchedulerFixture {
   @CsvSource({"to: iceberg, 335", "max_lag: 1m, 33", "poll: 5s, 6"})
   void aRecreatedTableIsNoticed(String setting, int withinSeconds) {
     orders.append(1);
-    start("tables: [{path: s3://lake/sales/orders, " + setting + "}]");
+    start("tables: [{path: s3://lake/sales/orders, rebuild_recreated: false, " + setting + "}]");
     pass(ofMinutes(7));
 
     storage.deleteTree(orders.location().resolve("_delta_log"));

@@ -220,7 +220,7 @@ class SchedulingTest extends SchedulerFixture {
     pass(ofMinutes(1));
 
     assertThat(firstTarget(ORDERS).error().orElseThrow().remedy())
-        .contains("`to: iceberg`")
+        .contains("`to: [iceberg]`")
         .doesNotContain("--");
     assertThat(firstTarget(ORDERS).lag()).isPositive();
     assertThat(runner(ORDERS).history().lags()).containsOnly(Duration.ZERO);

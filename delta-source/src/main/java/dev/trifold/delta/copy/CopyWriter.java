@@ -33,7 +33,7 @@ final class CopyWriter {
   /**
    * A chunk of the copy, whose indexes are still to come.
    *
-   * @param origin the source's chunk, if this has its values or some of them
+   * @param origin the source's chunk, if this has its bytes
    * @param written null if it has the source's bytes
    * @param shift what to add to the offsets of its pages
    */
@@ -143,10 +143,8 @@ final class CopyWriter {
 
   private Placed encode(LiveGroup group, CopiedColumn column) throws IOException {
     PageCompressor compressor = PageCompressor.portable();
-    ColumnChunk origin = null;
     if (column instanceof CopiedColumn.FromSource read) {
       compressor = PageCompressor.like(group.chunkOf(read).getMeta_data().getCodec());
-      origin = read.isUnchanged() ? group.chunkOf(read) : null;
     }
     long offset = out.position();
     var checksum = new CRC32C();
@@ -158,7 +156,7 @@ final class CopyWriter {
             new CheckedOutputStream(out, checksum));
     ColumnMetaData chunk = written.metadata();
     chunk.setKey_value_metadata(CopyMarks.ofChunk(chunk, checksum.getValue()));
-    return new Placed(new ColumnChunk(offset).setMeta_data(chunk), origin, written, offset);
+    return new Placed(new ColumnChunk(offset).setMeta_data(chunk), null, written, offset);
   }
 
   /** The order holds up to the first column that is gone or converted, which may make ties. */
@@ -180,7 +178,7 @@ final class CopyWriter {
     }
   }
 
-  /** A filter still holds when rows are gone, since it may always say yes. */
+  /** A chunk that has lost rows gets none, since its filter would still vouch for their values. */
   private void writeBloomFilters() throws IOException {
     for (Placed each : placed) {
       ColumnMetaData chunk = each.chunk().getMeta_data();

@@ -70,8 +70,15 @@ record LiveGroup(RowGroup stored, RoaringBitmap deleted) {
 
   /** What a column of the copy holds for this group. */
   ChunkValues valuesOf(CopiedColumn column, OpenParquet source) {
-    return column instanceof CopiedColumn.FromSource read
-        ? new ChangedChunk(source.location(), source.read(stored, read.leaf()), read, deleted)
-        : new ConstantChunk((CopiedColumn.Repeated) column, rows());
+    if (!(column instanceof CopiedColumn.FromSource read)) {
+      return new ConstantChunk((CopiedColumn.Repeated) column, rows());
+    }
+    return new ChangedChunk(
+        source.location(),
+        deleted.isEmpty()
+            ? source.read(stored, read.leaf())
+            : LiveDictionary.of(
+                () -> new LiveRows(source.read(stored, read.leaf()), read.leaf(), deleted)),
+        read);
   }
 }

@@ -126,7 +126,8 @@ public final class ParquetCopy implements PlannedCopy {
       throw new UncheckedIOException(e);
     }
     text.add(CopyMarks.REWRITER_VERSION + " " + footer.fileBytes() + " " + footer.checksum());
-    text.add(applied.map(DeletionVector::id).orElse(""));
+    // Copies from before the suffix kept the values of deleted rows in their dictionaries.
+    text.add(applied.map(vector -> vector.id() + " erased").orElse(""));
     schema.leaves().forEach(leaf -> text.add(leaf.column().identity()));
     return Fingerprint.of(text.add(elements.toString(StandardCharsets.ISO_8859_1)).toString())
         .low();

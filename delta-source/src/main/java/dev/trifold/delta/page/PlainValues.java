@@ -118,7 +118,7 @@ public final class PlainValues {
     into.update(bytes, start(index), start(index + 1) - start(index));
   }
 
-  PlainValues without(BitSet dropped) {
+  public PlainValues without(BitSet dropped) {
     var kept =
         new PlainValues(
             width,

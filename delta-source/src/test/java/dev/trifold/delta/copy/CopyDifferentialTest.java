@@ -103,7 +103,7 @@ class CopyDifferentialTest {
     assertThat(files.make(plan)).isEqualTo(expected);
     assertThat(files.bytesOf(files.plan(table))).isEqualTo(Files.readAllBytes(files.copyPath));
     assertStatisticsAreExact(files);
-    // A filter goes through the bloom filters and both page indexes.
+    // A filter goes through both page indexes, and the bloom filters of groups that lost no row.
     for (long row : random.longs(2, 0, 400).toArray()) {
       assertThat(
               CopyFixture.read(
@@ -195,7 +195,6 @@ class CopyDifferentialTest {
               .isEqualTo(stats.getNumNulls());
           end += chunk.getTotalSize();
         }
-        assertThat(group.getColumns().get(0).getBloomFilterOffset()).isPositive();
       }
     }
   }

@@ -31,6 +31,7 @@ public final class HeadReader {
   private final HudiFolder hoodie;
   private final HudiPaths paths;
   private String checkedProperties = "";
+  private Optional<String> withdrawnFor = Optional.empty();
   private Optional<StoredFile> oldest = Optional.empty();
 
   public HeadReader(HudiFolder hoodie) {
@@ -109,6 +110,7 @@ public final class HeadReader {
           throw HudiErrors.damaged(paths.properties(), null);
         }
         checkedProperties = propertiesTag;
+        withdrawnFor = TableProperties.withdrawnFor(properties.get().get());
       }
       Optional<Position> visible =
           starting ? Optional.empty() : Optional.of(visible(step.get(), progress, root));
@@ -239,6 +241,11 @@ public final class HeadReader {
                 name.startsWith(HudiPaths.PROPERTIES)
                     || name.equals("timeline")
                     || !Instants.leading(name).isEmpty());
+  }
+
+  /** As of the last read. */
+  Optional<String> withdrawnFor() {
+    return withdrawnFor;
   }
 
   Optional<Location> oldestFile() {

@@ -119,9 +119,6 @@ public final class PendingCommit {
 
   Write.Committed committed(long filesAdded) {
     return new Write.Committed(
-        new TargetCommit(position(), table, table, false),
-        filesAdded,
-        file.hides(),
-        folders.warnings());
+        new TargetCommit(position(), table, table, false), filesAdded, file.hides(), List.of());
   }
 }

@@ -98,6 +98,11 @@ public final class Timeline {
     return reader.oldestFile();
   }
 
+  /** As of the last read. */
+  public Optional<String> withdrawnFor() {
+    return headReader.withdrawnFor();
+  }
+
   int keep(TimelineHead head) {
     return keep.orElse(
         head.step().isPresent() ? head.step().get().keep() : TargetSettings.DEFAULT_KEEP_SNAPSHOTS);

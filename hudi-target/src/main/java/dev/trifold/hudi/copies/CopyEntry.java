@@ -43,6 +43,11 @@ public record CopyEntry(
   }
 
   public Location sourceIn(Location table) {
+    return locate(source, table);
+  }
+
+  /** Undoes {@link #sourceOf}. */
+  public static Location locate(String source, Location table) {
     return source.startsWith(RELATIVE)
         ? table.resolve(source.substring(RELATIVE.length()))
         : Location.parse(source);
@@ -65,9 +70,12 @@ public record CopyEntry(
     return vector == vectorOf(file) && (partition == UNKNOWN || partition == partitionOf(file));
   }
 
-  /** If not, only the digest of a new copy tells whether {@link #hasRowsOf} is right. */
-  public boolean knowsPartitionOf(DataFile file) {
-    return partition != UNKNOWN || file.partition().isEmpty();
+  /**
+   * If not, the entry is of format 1, and only the digest of a new copy tells whether its copy has
+   * the right partition values and nothing of a deleted row.
+   */
+  public boolean vouchesFor(DataFile file) {
+    return partition != UNKNOWN || (file.partition().isEmpty() && deletedRows == 0);
   }
 
   /** Whether a new copy would have no row that this one lacks, as far as the counts show. */

@@ -127,6 +127,7 @@ public final class CommitFile {
     json.writeStringField("trifold.bookmark", position.bookmark());
     json.writeStringField("trifold.footersRead", Boolean.toString(position.footersRead()));
     json.writeStringField("trifold.leftOut", position.leftOut());
+    json.writeStringField("trifold.nullPartition", Boolean.toString(position.nullPartition()));
   }
 
   public static Position positionOf(HudiJson.Fields fields) throws IOException {
@@ -136,7 +137,8 @@ public final class CommitFile {
         Instant.ofEpochSecond(fields.number("trifold.seconds"), fields.number("trifold.nanos")),
         fields.text("trifold.bookmark"),
         fields.number(FORMAT) > 3 && fields.text("trifold.footersRead").equals("true"),
-        fields.number(FORMAT) > 3 ? fields.text("trifold.leftOut") : "");
+        fields.number(FORMAT) > 3 ? fields.text("trifold.leftOut") : "",
+        fields.number(FORMAT) > 3 && fields.text("trifold.nullPartition").equals("true"));
   }
 
   private static void quote(String text, ByteArrayOutputStream into) {

@@ -1,21 +1,31 @@
 package dev.trifold.hudi.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** The {@code hoodie.properties} of the table and of its metadata table. */
 public final class TableProperties {
   private static final String MARK = "trifold.format";
   private static final String VERSION = "6";
+  private static final String TYPE = "hoodie.table.type";
+  private static final String COPY_ON_WRITE = "COPY_ON_WRITE";
+
+  /** Every reader looks the table's type up first, and quotes one that it does not know. */
+  private static final String WITHDRAWN = "WITHDRAWN_BY_TRIFOLD_FOR_";
 
   private TableProperties() {}
 
@@ -63,9 +73,51 @@ public final class TableProperties {
   public static boolean describeMirror(byte[] content) {
     Properties properties = parse(content);
     return VERSION.equals(properties.getProperty("hoodie.table.version"))
-        && "COPY_ON_WRITE".equals(properties.getProperty("hoodie.table.type"))
+        && isOurType(properties.getProperty(TYPE, ""))
         && properties.getProperty("hoodie.table.metadata.partitions", "").isEmpty()
         && properties.getProperty("hoodie.table.partition.fields", "").isEmpty();
+  }
+
+  /** The code of the cause, if the table is withdrawn. */
+  public static Optional<String> withdrawnFor(byte[] content) {
+    return Optional.of(parse(content).getProperty(TYPE, ""))
+        .filter(type -> type.startsWith(WITHDRAWN))
+        .map(type -> type.substring(WITHDRAWN.length()));
+  }
+
+  /**
+   * Carries out {@link Target#withdraw}. A table without its properties throws anyway. A write that
+   * comes late fails, so it never undoes a later one.
+   */
+  public static void withdraw(HudiFolder hoodie, Optional<String> code) {
+    Location file = hoodie.paths().properties();
+    Optional<StoredFile> seen = hoodie.storage().stat(file);
+    if (seen.isEmpty()) {
+      return;
+    }
+    String text = new String(hoodie.storage().read(file), ISO_8859_1);
+    String next =
+        text.replaceFirst(
+            "(?m)^" + Pattern.quote(TYPE) + "=.*$",
+            TYPE + "=" + code.map(WITHDRAWN::concat).orElse(COPY_ON_WRITE));
+    if (!next.equals(text)
+        && !hoodie.storage().replaceIfUnchanged(seen.get(), next.getBytes(ISO_8859_1))) {
+      throw HudiErrors.lostRace();
+    }
+  }
+
+  /** Throws for a withdrawn table, as its readers do. */
+  public static void requireServed(HudiFolder hoodie) {
+    Location file = hoodie.paths().properties();
+    Optional<String> code =
+        hoodie.storage().stat(file).flatMap(found -> withdrawnFor(hoodie.storage().read(file)));
+    if (code.isPresent()) {
+      throw TrifoldException.withdrawn(code.get());
+    }
+  }
+
+  private static boolean isOurType(String type) {
+    return type.equals(COPY_ON_WRITE) || type.startsWith(WITHDRAWN);
   }
 
   public static boolean areOurs(byte[] content) {
@@ -79,7 +131,7 @@ public final class TableProperties {
   public static boolean describe(byte[] content, List<String> partitioning) {
     Properties properties = parse(content);
     return VERSION.equals(properties.getProperty("hoodie.table.version"))
-        && "COPY_ON_WRITE".equals(properties.getProperty("hoodie.table.type"))
+        && isOurType(properties.getProperty(TYPE, ""))
         && "files".equals(properties.getProperty("hoodie.table.metadata.partitions"))
         && "true".equals(properties.getProperty("hoodie.datasource.write.partitionpath.urlencode"))
         && fieldsOf(partitioning)

@@ -10,7 +10,6 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,7 +26,6 @@ public final class PartitionFolders {
 
   private final List<Field> columns;
   private final Map<String, List<@Nullable Object>> checked = new HashMap<>();
-  private final Set<String> withNulls = new LinkedHashSet<>();
 
   public PartitionFolders(List<Field> columns) {
     this.columns = columns;
@@ -69,10 +67,6 @@ public final class PartitionFolders {
     return checked.keySet();
   }
 
-  public List<String> warnings() {
-    return ReaderWarnings.ofNullPartitions(withNulls);
-  }
-
   /** Each column's text, unescaped; Hive's default partition name for null. */
   public static List<String> textsIn(String folder) {
     List<String> texts = new ArrayList<>();
@@ -104,7 +98,7 @@ public final class PartitionFolders {
 
   private String segment(Field column, @Nullable Object value) {
     if (value == null) {
-      withNulls.add(column.name());
+
       return column.name() + "=" + NULL;
     }
     String text =

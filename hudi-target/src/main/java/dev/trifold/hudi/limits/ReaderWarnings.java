@@ -2,12 +2,12 @@ package dev.trifold.hudi.limits;
 
 import dev.trifold.error.Text;
 import dev.trifold.model.Column;
+import dev.trifold.model.Hazard;
 import dev.trifold.model.TableState;
 import dev.trifold.readers.Finding;
 import dev.trifold.readers.Reader;
 import dev.trifold.readers.ReaderFault;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
@@ -18,7 +18,7 @@ public final class ReaderWarnings {
   /** Trino cannot read any such table, which is no news about this one. */
   public static List<String> of(TableState state) {
     List<String> warnings = new ArrayList<>();
-    for (Finding finding : Finding.of(ReaderFault.Through.HUDI, state, Set.of())) {
+    for (Finding finding : findingsOf(state)) {
       if (!finding.columns().isEmpty()) {
         warnings.add(finding.sentence(Reader.DEFAULT));
       }
@@ -33,12 +33,11 @@ public final class ReaderWarnings {
     return warnings;
   }
 
-  static List<String> ofNullPartitions(Collection<String> columns) {
-    return columns.isEmpty()
-        ? List.of()
-        : List.of(
-            new Finding(ReaderFault.SPARK_HUDI_NULL_PARTITION, List.copyOf(columns), false)
-                .sentence(Reader.DEFAULT));
+  public static List<Finding> findingsOf(TableState state) {
+    return Finding.of(
+        ReaderFault.Through.HUDI,
+        state,
+        state.position().nullPartition() ? Set.of(Hazard.Kind.NULL_PARTITION) : Set.of());
   }
 
   /** Adds a warning that names these columns, if there are any. */

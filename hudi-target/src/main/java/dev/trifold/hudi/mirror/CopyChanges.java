@@ -50,6 +50,7 @@ final class CopyChanges {
   private final List<CopyEntry> retired = new ArrayList<>();
   private final List<CopyEntry> keptOnInspection = new ArrayList<>();
   private long removedFiles;
+  private String lastRemoved = "";
 
   CopyChanges(
       MirrorTimeline timeline,
@@ -135,6 +136,11 @@ final class CopyChanges {
     return !retired.isEmpty();
   }
 
+  /** The source of one copy that was dropped; empty if none was. */
+  String lastRemoved() {
+    return lastRemoved;
+  }
+
   long removedFiles() {
     return removedFiles;
   }
@@ -144,7 +150,7 @@ final class CopyChanges {
     String source = sourceOf(file.location());
     Optional<CopyEntry> held = index.get(source);
     Optional<CopyEntry> sameRows = held.filter(entry -> entry.hasRowsOf(file));
-    if (sameRows.isPresent() && trust == Trust.INDEX && sameRows.get().knowsPartitionOf(file)) {
+    if (sameRows.isPresent() && trust == Trust.INDEX && sameRows.get().vouchesFor(file)) {
       return new Outcome(List.of(), Optional.empty(), false);
     }
     String rowsTime =
@@ -175,6 +181,7 @@ final class CopyChanges {
     index.remove(entry);
     retired.add(entry);
     removedFiles++;
+    lastRemoved = entry.source();
   }
 
   private void load(Stream<Location> files) {

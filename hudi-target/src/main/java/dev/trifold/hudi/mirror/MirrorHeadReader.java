@@ -24,6 +24,7 @@ public final class MirrorHeadReader {
 
   private final HudiFolder hoodie;
   private final Optional<FolderClaim> claim;
+  private Optional<String> withdrawnFor = Optional.empty();
 
   public MirrorHeadReader(HudiFolder hoodie, Optional<FolderClaim> claim) {
     this.hoodie = hoodie;
@@ -109,6 +110,11 @@ public final class MirrorHeadReader {
     return holdsCopies;
   }
 
+  /** As of the last read. */
+  Optional<String> withdrawnFor() {
+    return withdrawnFor;
+  }
+
   /** A name that no reader looks at. */
   static boolean isBookkeeping(String name) {
     return name.startsWith(".") || name.startsWith("trifold-");
@@ -175,9 +181,12 @@ public final class MirrorHeadReader {
         known.damage().isEmpty()
             && known.finished()
             && known.listing().tag(HudiPaths.PROPERTIES).equals(listing.tag(HudiPaths.PROPERTIES));
-    if (!checked
-        && !TableProperties.describeMirror(hoodie.storage().read(hoodie.paths().properties()))) {
-      throw HudiErrors.damaged(hoodie.paths().properties(), null);
+    if (!checked) {
+      byte[] properties = hoodie.storage().read(hoodie.paths().properties());
+      if (!TableProperties.describeMirror(properties)) {
+        throw HudiErrors.damaged(hoodie.paths().properties(), null);
+      }
+      withdrawnFor = TableProperties.withdrawnFor(properties);
     }
     return hasCommit && listing.bytes(cleanName(step)) == CleanFile.BYTES;
   }

@@ -63,6 +63,8 @@ public record MirrorStep(
    * A commit on the timeline.
    *
    * @param retires whether it hides a copy that was live
+   * @param removed the {@link CopyEntry#source} of one file that it removed, until that is erased;
+   *     else empty
    * @param madeAt by the syncer's clock
    * @param flooredAt when the floor reached it, so that no new query needs the copies that it hid
    */
@@ -70,6 +72,7 @@ public record MirrorStep(
       FileChecksum file,
       long version,
       boolean retires,
+      String removed,
       Instant madeAt,
       Optional<Instant> flooredAt) {
     public String instant() {
@@ -103,6 +106,7 @@ public record MirrorStep(
                         commit.file(),
                         commit.version(),
                         commit.retires(),
+                        commit.removed(),
                         commit.madeAt(),
                         Optional.of(now)))
         .toList();

@@ -117,6 +117,7 @@ final class MirrorStepFile {
       commit.file().startObject(json);
       json.writeNumberField("version", commit.version());
       json.writeBooleanField("retires", commit.retires());
+      json.writeStringField("removed", commit.removed());
       json.writeNumberField("madeAt", commit.madeAt().toEpochMilli());
       json.writeNumberField(
           "flooredAt", commit.flooredAt().map(Instant::toEpochMilli).orElse(NOT_YET));
@@ -140,6 +141,7 @@ final class MirrorStepFile {
               FileChecksum.of(commit),
               commit.number("version"),
               Boolean.parseBoolean(commit.text("retires")),
+              fields.number(MirrorCommitFile.FORMAT_FIELD) > 1 ? commit.text("removed") : "",
               Instant.ofEpochMilli(commit.number("madeAt")),
               flooredAt == NOT_YET
                   ? Optional.empty()

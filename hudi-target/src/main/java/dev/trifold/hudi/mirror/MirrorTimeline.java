@@ -53,6 +53,11 @@ public final class MirrorTimeline {
     return reader.visible(head.sound());
   }
 
+  /** As of the last read. */
+  public Optional<String> withdrawnFor() {
+    return reader.withdrawnFor();
+  }
+
   /** Confirms that the base is the newest step, and finishes it. */
   public void settle() {
     MirrorHead now = reader.examine(hoodie.listRoot(), head);

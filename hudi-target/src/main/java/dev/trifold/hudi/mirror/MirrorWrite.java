@@ -67,7 +67,7 @@ public final class MirrorWrite implements Write {
     CopyChanges.Trust trust =
         switch (mode) {
           case REBUILD -> CopyChanges.Trust.CONTENT;
-          case REPAIR -> CopyChanges.Trust.PRESENCE;
+          case REPAIR, PURGE -> CopyChanges.Trust.PRESENCE;
           default -> followed.isPresent() ? CopyChanges.Trust.INDEX : CopyChanges.Trust.DIGEST;
         };
     this.changes = new CopyChanges(timeline, index, instant, copier, schema, leftOut, trust);
@@ -118,6 +118,7 @@ public final class MirrorWrite implements Write {
             FileChecksum.of(MirrorCommitFile.nameOf(time, !hidden.isEmpty()), content),
             position.version(),
             changes.retiresAny() || (!mode.trustsTarget() && !hidden.isEmpty()),
+            changes.lastRemoved(),
             hoodie.clock().instant(),
             Optional.empty());
     var contents =
@@ -148,7 +149,7 @@ public final class MirrorWrite implements Write {
       if (mode.trustsTarget() || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
         throw e;
       }
-      if (mode == Target.Mode.REPAIR) {
+      if (mode != Target.Mode.REBUILD) {
         hoodie.requireNoForeignInstant(timeline.head().listing(), e);
       }
       timeline.markDamaged(e);

@@ -72,7 +72,15 @@ class FormatDifferentialTest {
     for (int round = 0; round < 30; round++) {
       var header =
           new CommitFile.Header(
-              new Position(text(), round, time(), text(), random.nextBoolean(), text()), text());
+              new Position(
+                  text(),
+                  round,
+                  time(),
+                  text(),
+                  random.nextBoolean(),
+                  text(),
+                  random.nextBoolean()),
+              text());
       var commit = new CommitFile();
       var model = new HoodieReplaceCommitMetadata();
       model.setOperationType(WriteOperationType.UNKNOWN);

@@ -13,6 +13,7 @@ import dev.trifold.iceberg.manifest.SnapshotManifests;
 import dev.trifold.iceberg.metadata.BaseVersion;
 import dev.trifold.iceberg.metadata.FutureDates;
 import dev.trifold.iceberg.metadata.MetadataJson;
+import dev.trifold.iceberg.metadata.RemovedFiles;
 import dev.trifold.iceberg.metadata.SnapshotExpiry;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
 import dev.trifold.iceberg.metadata.Tags;
@@ -23,10 +24,12 @@ import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type.Field;
 import dev.trifold.readers.Reader;
+import dev.trifold.spi.Eraser;
 import dev.trifold.spi.FolderClaim;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetSettings;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +71,7 @@ public record CommitPlan(
       TargetSettings settings,
       Function<MetadataJson, SnapshotManifests> manifestsOf,
       Instant now) {
-    if (mode == Mode.REPAIR && base.fault().isPresent()) {
+    if ((mode == Mode.REPAIR || mode == Mode.PURGE) && base.fault().isPresent()) {
       // Only the user may give up tags that cannot be read.
       throw base.fault().get();
     }
@@ -194,7 +197,12 @@ public record CommitPlan(
   }
 
   public MetadataJson metadataAfter(
-      ObjectNode snapshot, Map<String, String> defaults, Position position, Instant now) {
+      ObjectNode snapshot,
+      Map<String, String> defaults,
+      Optional<Eraser.Removal> removal,
+      Position position,
+      Duration readerGrace,
+      Instant now) {
     SnapshotRecord added = SnapshotRecord.of(snapshot);
     long updated = Math.max(now.toEpochMilli(), added.timeMillis());
     Optional<MetadataJson> continued =
@@ -224,6 +232,8 @@ public record CommitPlan(
     fields.set("refs", refs);
     ObjectNode properties = properties(defaults);
     base.copies().next(rewrite, readers).putInto(properties);
+    base.metadata()
+        .ifPresent(earlier -> noteRemovals(earlier, removal, now.plus(readerGrace), properties));
     fields.set("properties", properties);
     MetadataJson.stamp(fields, position);
 
@@ -239,6 +249,39 @@ public record CommitPlan(
     mainLine.add(added);
     return SnapshotExpiry.apply(
         new MetadataJson(fields, snapshots, mainLine), state.fileRetention(), now);
+  }
+
+  /**
+   * Where the removed files are not known, a time stands in: the end of the grace if the history
+   * starts over, and the end of Delta's retention for an earlier release's last removal.
+   */
+  private void noteRemovals(
+      MetadataJson earlier,
+      Optional<Eraser.Removal> removal,
+      Instant afterGrace,
+      ObjectNode properties) {
+    List<Eraser.Removal> added = new ArrayList<>(removal.stream().toList());
+    if (parent.isEmpty()) {
+      added.add(new Eraser.Removal(state.version(), Optional.empty(), afterGrace));
+    } else if (!earlier.notesRemovals()) {
+      earlier.mainLine().stream()
+          .filter(snapshot -> snapshot.summary().has("deleted-data-files"))
+          .reduce((older, newer) -> newer)
+          .ifPresent(
+              last ->
+                  added.add(
+                      new Eraser.Removal(
+                          last.deltaVersion(),
+                          Optional.empty(),
+                          started.plus(state.fileRetention()))));
+    }
+    if (!added.isEmpty()) {
+      RemovedFiles removed = RemovedFiles.in(earlier).upTo(state.version());
+      for (Eraser.Removal each : added) {
+        removed = removed.with(new RemovedFiles.Entry(each, attempt.version()));
+      }
+      removed.trimmed(earlier).putInto(properties);
+    }
   }
 
   /**
@@ -297,6 +340,9 @@ public record CommitPlan(
     if (base.fault().isPresent()) {
       return Optional.of("someone else changed it");
     }
+    if (mode == Mode.PURGE) {
+      return Optional.of("it is purged");
+    }
     if (!metadata.location().equals(folder.root().toString())) {
       return Optional.of("the table was moved or copied");
     }
@@ -338,7 +384,7 @@ public record CommitPlan(
           "");
     }
     String refs = String.join(", ", metadata.refNames());
-    if (mode != Mode.REBUILD && !refs.isEmpty()) {
+    if (mode != Mode.REBUILD && mode != Mode.PURGE && !refs.isEmpty()) {
       throw TrifoldException.unsupported(
           ErrorCode.WOULD_DROP_TAGS,
           "Iceberg's history must start over at version "

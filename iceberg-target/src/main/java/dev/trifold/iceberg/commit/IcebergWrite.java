@@ -20,6 +20,7 @@ import dev.trifold.model.FileChange;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Position;
 import dev.trifold.model.Update;
+import dev.trifold.spi.Eraser;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.Write;
 import dev.trifold.storage.Location;
@@ -48,7 +49,10 @@ public final class IcebergWrite implements Write {
    * @param defaults for the table's properties
    */
   public record Finished(
-      ObjectNode snapshot, SnapshotManifests manifests, Map<String, String> defaults) {}
+      ObjectNode snapshot,
+      SnapshotManifests manifests,
+      Map<String, String> defaults,
+      Optional<Eraser.Removal> removal) {}
 
   /** Adds a snapshot to the table's metadata. */
   public interface Committer {
@@ -177,7 +181,13 @@ public final class IcebergWrite implements Write {
               next.all().stream()
                   .filter(manifest -> manifest.liveFiles() > 0)
                   .map(ManifestListEntry::marks));
-      finished = Optional.of(new Finished(snapshot(list, admit(marks)), next, defaults));
+      finished =
+          Optional.of(
+              new Finished(
+                  snapshot(list, admit(marks)),
+                  next,
+                  defaults,
+                  parentFiles.removal(update.state().version())));
     }
   }
 

@@ -47,6 +47,9 @@ final class ManifestWriter {
   /** The new entries that are not written yet. */
   private final Map<Group, EntryBuffer> runs = new LinkedHashMap<>();
 
+  /** By the header of their layout. */
+  private final Map<Map<String, String>, EntryBuffer> deleted = new LinkedHashMap<>();
+
   private final List<ManifestListEntry> written = new ArrayList<>();
   private final Map<Long, int[]> newFamilies = new HashMap<>();
   private int count;
@@ -81,20 +84,46 @@ final class ManifestWriter {
     }
   }
 
-  ManifestEntry deleted(ManifestEntry entry) {
-    return new ManifestEntry(
-        ManifestEntry.DELETED,
-        plan.attempt().snapshotId(),
-        entry.sequenceNumber(),
-        entry.firstRowId(),
-        entry.file());
+  /**
+   * Lists an entry as deleted, in a manifest of only such. The next snapshot drops that, so nothing
+   * of a removed file stays for as long as its neighbours do.
+   */
+  void delete(Manifest old, ManifestEntry entry) {
+    EntryBuffer buffer =
+        deleted.computeIfAbsent(old.layout().header(), key -> newBuffer(old.layout()));
+    buffer.add(
+        new ManifestEntry(
+            ManifestEntry.DELETED,
+            plan.attempt().snapshotId(),
+            entry.sequenceNumber(),
+            entry.firstRowId(),
+            entry.file().withoutMetrics()));
+    if (buffer.heapBytes() >= MAX_BYTES) {
+      flushDeleted(buffer);
+    }
+  }
+
+  private void flushDeleted(EntryBuffer buffer) {
+    List<EntryBuffer.Encoded> entries = buffer.sorted();
+    if (!entries.isEmpty()) {
+      upload(
+          Manifest.encode(
+              nextFile("", Fingerprint.of(plan.attempt().name("m" + count)).low()),
+              buffer.layout(),
+              entries,
+              header));
+      buffer.clear();
+    }
   }
 
   /**
-   * Writes a manifest again with some entries deleted. It stays in its family, so the index still
-   * covers it.
+   * Writes a manifest again with fewer entries. It stays in its family, so the index still covers
+   * it.
    */
   void rewrite(Manifest old, List<ManifestEntry> entries) {
+    if (entries.isEmpty()) {
+      return;
+    }
     EntryBuffer buffer = newBuffer(old.layout());
     entries.forEach(buffer::add);
     upload(
@@ -117,6 +146,7 @@ final class ManifestWriter {
         .forEach(group -> merge(remaining, group));
     runs.forEach(this::flush);
     runs.clear();
+    deleted.values().forEach(this::flushDeleted);
     List<ManifestListEntry> all = new ArrayList<>();
     for (ManifestListEntry manifest : written) {
       boolean needsRowIds = plan.formatVersion() > 2 && !manifest.holdsDeletes();

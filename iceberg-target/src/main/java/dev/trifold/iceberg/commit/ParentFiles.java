@@ -17,7 +17,10 @@ import dev.trifold.model.DeletionVector;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
+import dev.trifold.spi.Eraser;
 import dev.trifold.spi.Target.Mode;
+import dev.trifold.storage.Location;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -50,7 +53,8 @@ final class ParentFiles {
     ANY_VECTOR,
     VECTOR,
     ENTRY_MARKED,
-    VECTOR_MARKED
+    VECTOR_MARKED,
+    LIVE
   }
 
   private final IcebergFolder folder;
@@ -66,6 +70,8 @@ final class ParentFiles {
   private final Set<String> losing = new HashSet<>();
   private final PathLookup lookup;
   private final Map<String, Manifest> cached = new HashMap<>();
+  private Optional<Location> removedFile = Optional.empty();
+  private boolean removesAny;
 
   /** The observer hears of each data file that is read. */
   ParentFiles(
@@ -117,12 +123,16 @@ final class ParentFiles {
     Fingerprint path = Fingerprint.of(removal.location());
     if (holdsVector(path, removal.vectorId())) {
       facts.add(fact(path, Fact.ENTRY_MARKED, 0));
+      removedFile = removedFile.or(() -> Optional.of(removal.location()));
       removal.vectorId().ifPresent(id -> facts.add(fact(path, Fact.VECTOR_MARKED, 0)));
     }
   }
 
   /** Notes that a file is live as described, whether or not it was. */
   Needs upsert(ContentFile file, String marks, DataFile described) {
+    if (mode != Mode.INCREMENTAL && !parent.all().isEmpty()) {
+      facts.add(fact(folder.sourceOf(file.path()), Fact.LIVE, 0));
+    }
     if (consulted.isEmpty()) {
       return Needs.ENTRY;
     }
@@ -166,14 +176,17 @@ final class ParentFiles {
                 parent.index().learn(folder, manifest);
               }
               List<ManifestEntry> entries = new ArrayList<>();
-              boolean changed = false;
+              // Before format 4, deleted entries stood among the live ones, with their bounds.
+              boolean changed = manifest.listEntry().deleted().files() > 0;
               for (ManifestEntry entry : manifest.entries()) {
-                boolean dropped = isDropped(entry.file());
-                if (dropped) {
+                if (isDropped(entry.file())) {
                   summary.removed(entry.file());
+                  writer.delete(manifest, entry);
+                  noteIfRemoved(entry.file());
+                  changed = true;
+                } else {
+                  entries.add(entry);
                 }
-                changed |= dropped;
-                entries.add(dropped ? writer.deleted(entry) : entry);
               }
               if (changed) {
                 writer.rewrite(manifest, entries);
@@ -182,6 +195,31 @@ final class ParentFiles {
               }
             });
     return untouched;
+  }
+
+  /**
+   * What the commit removes from the table, once the manifests are written. A snapshot does not
+   * tell the path of a copy's source. It jumps when the log is cleaned, so that counts as vacuumed.
+   */
+  Optional<Eraser.Removal> removal(long version) {
+    return removedFile.isPresent() || removesAny
+        ? Optional.of(
+            new Eraser.Removal(
+                version, removedFile, removedFile.isPresent() ? Instant.MAX : Instant.EPOCH))
+        : Optional.empty();
+  }
+
+  private void noteIfRemoved(ContentFile dropped) {
+    if (mode != Mode.INCREMENTAL
+        && removedFile.isEmpty()
+        && dropped.deletes() == null
+        && !facts.contains(fact(folder.sourceOf(dropped.path()), Fact.LIVE, 0))) {
+      removesAny = true;
+      removedFile =
+          folder.copyAt(dropped.path()).isPresent()
+              ? Optional.empty()
+              : Optional.of(Location.parse(dropped.path()));
+    }
   }
 
   private static int[] hashesOf(List<FileChange> batch, boolean ofAdded) {

@@ -28,6 +28,11 @@ public record ContentFile(
    */
   public record Deletes(String dataPath, long offset, long length) {}
 
+  /** With each of the five maps absent, so that it holds no value of the file. */
+  public ContentFile withoutMetrics() {
+    return new ContentFile(path, partition, rows, bytes, new byte[5], deletes);
+  }
+
   /** The data file that this is, or that this belongs to. */
   public String dataPath() {
     return deletes == null ? path : deletes.dataPath();

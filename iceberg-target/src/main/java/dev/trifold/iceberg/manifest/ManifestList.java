@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A manifest list of ours, read back or written. Its header carries the {@link PathIndex}. */
 public final class ManifestList {
@@ -53,8 +54,32 @@ public final class ManifestList {
     }
     header.put(INDEX_FILE, manifests.index().file());
     header.put(INDEX_RECENT, manifests.index().recentAsText());
-    var out = new AvroOut(200 * manifests.all().size());
-    for (ManifestListEntry manifest : manifests.all()) {
+    return encode(header, manifests.all(), v3);
+  }
+
+  /** The list without its manifests of only deleted entries. Empty if it has none. */
+  public static Optional<byte[]> withoutDeleted(IcebergFolder folder, SnapshotRecord snapshot) {
+    return folder.parse(
+        Location.parse(snapshot.manifestList()),
+        bytes -> {
+          AvroFile file = AvroFile.decode(bytes);
+          List<ManifestListEntry> all = entriesOf(file);
+          List<ManifestListEntry> live =
+              all.stream().filter(manifest -> manifest.liveFiles() > 0).toList();
+          return live.size() == all.size()
+              ? Optional.empty()
+              : Optional.of(encode(file.header(), live, isV3(file)));
+        });
+  }
+
+  private static boolean isV3(AvroFile file) {
+    return !"2".equals(file.header().get("format-version"));
+  }
+
+  private static byte[] encode(
+      Map<String, String> header, List<ManifestListEntry> manifests, boolean v3) {
+    var out = new AvroOut(200 * manifests.size());
+    for (ManifestListEntry manifest : manifests) {
       out.text(manifest.path())
           .number(manifest.length())
           .number(manifest.specId())
@@ -73,11 +98,11 @@ public final class ManifestList {
         out.optional(manifest.firstRowId());
       }
     }
-    return AvroFile.encode(header, manifests.all().size(), out);
+    return AvroFile.encode(header, manifests.size(), out);
   }
 
   private static List<ManifestListEntry> entriesOf(AvroFile file) {
-    boolean v3 = !"2".equals(file.header().get("format-version"));
+    boolean v3 = isV3(file);
     AvroIn in = file.records();
     List<ManifestListEntry> manifests = new ArrayList<>();
     while (!in.isAtEnd()) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One {@code metadata.json}. Never changed once made. Fields and properties that others added, such
@@ -55,6 +56,7 @@ public record MetadataJson(
   private static final String BOOKMARK = "trifold.bookmark";
   private static final String FOOTERS_READ = "trifold.footers-read";
   private static final String LEFT_OUT = "trifold.left-out-columns";
+  private static final String NULL_PARTITION = "trifold.null-partition";
   private static final String SEAL = "trifold.seal";
 
   public static MetadataJson parse(byte[] json) {
@@ -85,6 +87,12 @@ public record MetadataJson(
       }
     }
     fields.remove(List.of("snapshots", "snapshot-log"));
+    SnapshotRecord withdrawn = snapshots.get(WithdrawnSnapshot.ID);
+    if (withdrawn != null && fields.path("current-snapshot-id").asLong() == WithdrawnSnapshot.ID) {
+      snapshots.remove(WithdrawnSnapshot.ID);
+      mainLine.remove(withdrawn);
+      fields = WithdrawnSnapshot.pointingAt(withdrawn.parentId(), fields);
+    }
     return new MetadataJson(fields, List.copyOf(snapshots.values()), mainLine);
   }
 
@@ -99,14 +107,45 @@ public record MetadataJson(
         .put(BOOKMARK, position.bookmark())
         .put(FOOTERS_READ, Boolean.toString(position.footersRead()))
         // Formats 2 and 3 had the second.
-        .remove(List.of(LEFT_OUT, "trifold.doubts-log"));
+        .remove(List.of(LEFT_OUT, "trifold.doubts-log", NULL_PARTITION));
+    if (position.nullPartition()) {
+      properties.put(NULL_PARTITION, "true");
+    }
     if (!position.leftOut().isEmpty()) {
       properties.put(LEFT_OUT, position.leftOut());
     }
     properties.put(SEAL, sealOf(fields));
   }
 
-  byte[] toJson() {
+  /** Takes the folder of the file. */
+  byte[] toJson(Location folder) {
+    if (withdrawnFor().isEmpty()) {
+      return toJson();
+    }
+    SnapshotRecord withdrawn = WithdrawnSnapshot.after(currentSnapshot(), fields, folder);
+    return new MetadataJson(
+            WithdrawnSnapshot.pointingAt(withdrawn.id(), fields),
+            Stream.concat(snapshots.stream(), Stream.of(withdrawn)).toList(),
+            Stream.concat(mainLine.stream(), Stream.of(withdrawn)).toList())
+        .toJson();
+  }
+
+  /** See {@link TargetCommit#withdrawnFor}. */
+  public Optional<String> withdrawnFor() {
+    return Optional.of(property(WithdrawnSnapshot.CODE)).filter(code -> !code.isEmpty());
+  }
+
+  /** The version after this one, which differs only in whether it is withdrawn. */
+  public MetadataJson nextWithdrawnFor(Optional<String> code, Location ownFile, Instant now) {
+    ObjectNode next = nextFields(ownFile, now.toEpochMilli());
+    ObjectNode properties = next.get("properties").deepCopy();
+    code.ifPresentOrElse(
+        cause -> properties.put(WithdrawnSnapshot.CODE, cause),
+        () -> properties.remove(WithdrawnSnapshot.CODE));
+    return new MetadataJson(next.set("properties", properties), snapshots, mainLine);
+  }
+
+  private byte[] toJson() {
     String rest = fields.toString();
     var json =
         new StringBuilder(rest.length() + 900 * snapshots.size())
@@ -185,7 +224,8 @@ public record MetadataJson(
         Instant.ofEpochMilli(Long.parseLong(property(TIME))),
         property(BOOKMARK),
         property(FOOTERS_READ).equals("true"),
-        property(LEFT_OUT));
+        property(LEFT_OUT),
+        property(NULL_PARTITION).equals("true"));
   }
 
   /**
@@ -194,6 +234,11 @@ public record MetadataJson(
    */
   public boolean needsMending() {
     return fields.path("properties").path(FORMAT).asInt() < 2;
+  }
+
+  /** Before format 4, nothing was noted of removed files. */
+  public boolean notesRemovals() {
+    return fields.path("properties").path(FORMAT).asInt() >= 4;
   }
 
   public CopyProperties copies() {

@@ -130,7 +130,7 @@ public final class MetadataVersions {
 
   public BaseVersion create(long version, MetadataJson metadata) {
     fresh = Optional.empty();
-    if (!storage.createIfAbsent(folder.metadataFile(version), metadata.toJson())) {
+    if (!storage.createIfAbsent(folder.metadataFile(version), metadata.toJson(folder.metadata()))) {
       throw overtaken();
     }
     return new BaseVersion(version, "", Optional.of(metadata), Optional.empty());

@@ -1,8 +1,10 @@
 package dev.trifold.iceberg.metadata;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.iceberg.folder.CommitAttempt;
 import dev.trifold.iceberg.folder.IcebergJson;
+import dev.trifold.storage.Location;
 import java.util.Optional;
 
 /**
@@ -39,6 +41,10 @@ public record SnapshotRecord(
         snapshot.path("summary").path(DELTA_VERSION).asLong(-1),
         snapshot.path("summary").path(GAP_SINCE).asLong(),
         snapshot.toString());
+  }
+
+  public SnapshotRecord withList(Location list) {
+    return of(((ObjectNode) IcebergJson.parse(json)).put("manifest-list", list.toString()));
   }
 
   public JsonNode summary() {

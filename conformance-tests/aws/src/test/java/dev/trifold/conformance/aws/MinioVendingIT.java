@@ -77,13 +77,22 @@ class MinioVendingIT {
       catalog.initialize(
           "trifold",
           Map.of(
-              "uri", daemon.url() + "/iceberg",
-              "header.X-Iceberg-Access-Delegation", "vended-credentials",
-              "io-impl", "org.apache.iceberg.aws.s3.S3FileIO",
-              "http-client.type", "apache",
-              "client.region", "us-east-1",
-              "s3.endpoint", minio.endpoint(),
-              "s3.path-style-access", "true"));
+              "uri",
+              daemon.url() + "/iceberg",
+              "token",
+              ServedDaemon.TOKEN,
+              "header.X-Iceberg-Access-Delegation",
+              "vended-credentials",
+              "io-impl",
+              "org.apache.iceberg.aws.s3.S3FileIO",
+              "http-client.type",
+              "apache",
+              "client.region",
+              "us-east-1",
+              "s3.endpoint",
+              minio.endpoint(),
+              "s3.path-style-access",
+              "true"));
       Table table = catalog.loadTable(TableIdentifier.of("sales", "orders"));
 
       try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
@@ -143,6 +152,7 @@ class MinioVendingIT {
     load(table).get("config").forEachEntry((key, value) -> held.put(key, value.asText()));
     held.put("s3.session-token", "outdated");
     held.put("s3.session-token-expires-at-ms", "1");
+    held.put("token", ServedDaemon.TOKEN);
     held.put("uri", daemon.url() + "/iceberg");
     held.put(VendedCredentialsProvider.URI, held.get("client.refresh-credentials-endpoint"));
 

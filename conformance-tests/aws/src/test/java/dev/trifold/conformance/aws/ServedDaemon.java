@@ -13,11 +13,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** {@code trifold serve} as a process on a free port. It ends with its launcher. */
 final class ServedDaemon {
+  static final String TOKEN = "poppy";
+
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final HttpClient http = HttpClient.newHttpClient();
@@ -27,7 +30,10 @@ final class ServedDaemon {
   ServedDaemon(Launcher launcher, String... arguments) throws IOException, InterruptedException {
     List<String> all = new ArrayList<>(List.of("serve", "--port", "0", "--to", "iceberg"));
     all.addAll(List.of(arguments));
-    process = launcher.trifoldFromClasses(List.of(), all.toArray(String[]::new));
+    process =
+        launcher
+            .with(Map.of("TRIFOLD_TOKEN", TOKEN))
+            .trifoldFromClasses(List.of(), all.toArray(String[]::new));
     url = process.awaitLine(Pattern.compile("^Status page: ")).replaceAll(".* |/iceberg$", "");
   }
 
@@ -44,6 +50,7 @@ final class ServedDaemon {
     HttpRequest request =
         HttpRequest.newBuilder(URI.create(url + path))
             .header("X-Iceberg-Access-Delegation", "vended-credentials")
+            .header("Authorization", "Bearer " + TOKEN)
             .build();
     return new ObjectMapper()
         .readTree(http.send(request, HttpResponse.BodyHandlers.ofString()).body());

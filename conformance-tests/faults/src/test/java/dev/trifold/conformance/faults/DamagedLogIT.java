@@ -100,12 +100,12 @@ class DamagedLogIT {
   }
 
   @Test
-  void doesNotGoBackWhenTheSyncedCommitIsLost() {
+  void goesBackWithDeltaWhenTheSyncedCommitIsLost() {
     writer.update();
     table.assertSyncs();
     storage.delete(List.of(writer.commitFile(2)));
-    table.assertSyncFails("its log was rolled back", "trifold reset");
-    table.assertStaysAt(2);
+    assertThat(table.run("sync").err()).contains("rolled back", "starts over");
+    table.assertStaysAt(1);
   }
 
   @ParameterizedTest

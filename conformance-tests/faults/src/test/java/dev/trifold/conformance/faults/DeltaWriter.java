@@ -31,6 +31,7 @@ final class DeltaWriter {
   private Optional<Random> spelling = Optional.empty();
   private long checkpointed = -1;
   private int cleanUps;
+  private final Set<String> vacuumed = new HashSet<>();
 
   DeltaWriter(Storage storage, Location location, Random random) {
     this(storage, location, random, UUID.randomUUID());
@@ -65,7 +66,11 @@ final class DeltaWriter {
     return everyPath;
   }
 
-  /** How often files of the log were deleted. */
+  Set<String> vacuumed() {
+    return vacuumed;
+  }
+
+  /** How often files of the log or removed data files were deleted. */
   int cleanUps() {
     return cleanUps;
   }
@@ -180,6 +185,24 @@ final class DeltaWriter {
     storage.delete(older);
     older.clear();
     cleanUps++;
+  }
+
+  /** Deletes every removed file, and makes no commit. */
+  void vacuum() {
+    vacuumed.addAll(everyPath);
+    vacuumed.removeAll(table.liveFiles());
+    storage.delete(vacuumed.stream().map(location()::resolve).toList());
+    removed.clear();
+    cleanUps++;
+  }
+
+  /** Starts or ends a run of versions that every target refuses. */
+  void requireUnknownFeature(boolean required) {
+    table.requireFeature(
+        required
+            ? new String[] {"deletionVectors", "fromTheFuture"}
+            : new String[] {"deletionVectors"});
+    record();
   }
 
   private void addColumn() {

@@ -2,6 +2,8 @@ package dev.trifold.conformance.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.plugins.Format;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetRef;
@@ -34,8 +36,15 @@ final class Readers implements InterceptedStorage.Interceptor {
   private final Map<Location, Optional<StoredFile>> filesRead = new HashMap<>();
   private List<StoredFile> lastEntryPoints = List.of();
   private long version = -1;
+  private final boolean mayBeWithdrawn;
+  private boolean withdrawn;
 
   Readers(Storage storage, DeltaWriter writer, Format format) {
+    this(storage, writer, format, false);
+  }
+
+  Readers(Storage storage, DeltaWriter writer, Format format, boolean mayBeWithdrawn) {
+    this.mayBeWithdrawn = mayBeWithdrawn;
     this.storage = storage;
     this.writer = writer;
     this.format = format;
@@ -45,7 +54,16 @@ final class Readers implements InterceptedStorage.Interceptor {
             new InterceptedStorage(storage, this), ParallelCalls.NONE, Clock.systemUTC());
   }
 
-  /** Returns the version that readers see, or -1 before the first commit. */
+  TargetRef target() {
+    return TargetRef.in(writer.location(), format.provider(), TargetSettings.REMEMBERED, context);
+  }
+
+  boolean getAnError() {
+    check();
+    return withdrawn;
+  }
+
+  /** Returns the version that readers last saw, or -1 before the first commit. */
   long check() {
     if (version < 0 && !Folders.holdsATable(storage, writer.location(), format)) {
       return version;
@@ -59,9 +77,16 @@ final class Readers implements InterceptedStorage.Interceptor {
       return version;
     }
     filesRead.clear();
-    long seen =
-        writer.check(
-            TargetRef.in(writer.location(), format.provider(), TargetSettings.REMEMBERED, context));
+    long seen = version;
+    try {
+      seen = writer.check(target());
+      withdrawn = false;
+    } catch (TrifoldException e) {
+      if (!mayBeWithdrawn || !e.is(ErrorCode.TARGET_WITHDRAWN)) {
+        throw e;
+      }
+      withdrawn = true;
+    }
     if (seen < version) {
       throw new AssertionError(
           format.label() + " went back from version " + version + " to " + seen);

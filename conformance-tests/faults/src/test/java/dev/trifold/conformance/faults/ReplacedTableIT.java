@@ -39,11 +39,8 @@ class ReplacedTableIT {
       table.writer.cleanLog();
     }
 
-    table.assertSyncFails("dropped and made again", "trifold reset --to " + format.label());
-    dropped.assertStaysAt(2);
-
-    assertThat(table.run("reset", "--yes").status()).isZero();
     table.assertSyncs();
+    table.assertVerifies();
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.trifold.conformance.faults;
 
 import dev.trifold.plugins.Format;
 import dev.trifold.spi.OldestFile;
+import dev.trifold.spi.TargetAdmin;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.SyncResult;
@@ -54,6 +55,9 @@ final class Simulation {
     world.applyDelayed(Long.MAX_VALUE);
     requireNoViolation();
     List<StoredFile> afterTheStorm = storedFiles();
+    if (world.withdraws) {
+      withdrawAndErase();
+    }
     catchUp();
     if (world.random.nextInt(4) == 0) {
       cleanUp(afterTheStorm);
@@ -87,6 +91,35 @@ final class Simulation {
       world.note("writer", "cleans the log", "");
     } else if (dice == 2) {
       world.writer.checkpoint();
+    } else if (world.withdraws && dice < 6) {
+      world.writer.vacuum();
+      world.note("writer", "VACUUM", "");
+    } else if (world.withdraws && dice < 10) {
+      world.writer.requireUnknownFeature(dice < 8);
+      world.note(
+          "writer", dice < 8 ? "adds a feature" : "drops it", world.writer.head().toString());
+    }
+  }
+
+  /** Whatever the storm left, one sync withdraws the target, and one brings it back erased. */
+  private void withdrawAndErase() {
+    world.writer.requireUnknownFeature(true);
+    world.clock.advance(Duration.ofMinutes(2));
+    syncOnce();
+    require(
+        world.readers.getAnError() || world.readers.check() < 0, "a refused target is still read");
+    world.writer.requireUnknownFeature(false);
+    catchUp();
+    world.writer.vacuum();
+    catchUp();
+    // In-place Hudi holds nothing of a file but its path.
+    if (world.format != Format.HUDI) {
+      for (TargetAdmin.Kept kept : world.readers.target().admin().history()) {
+        require(
+            Collections.disjoint(
+                world.writer.at(kept.version()).files().keySet(), world.writer.vacuumed()),
+            "version " + kept.version() + " is kept, though it has a vacuumed file");
+      }
     }
   }
 
@@ -98,6 +131,7 @@ final class Simulation {
       world.writer.purge();
     }
     require(syncOnce().error().isEmpty(), "the target did not catch up");
+    require(!world.readers.getAnError(), "the target is still withdrawn");
   }
 
   /** Once the table has moved on, no file from the storm is left but those that are for good. */

@@ -13,6 +13,7 @@ import dev.trifold.sync.Progress;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
+import dev.trifold.sync.UnreadableFiles;
 import dev.trifold.translate.TableJob;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -134,7 +135,9 @@ final class Syncer implements InterceptedStorage.Interceptor {
       SyncResult result =
           process
               .get()
-              .run(new SyncOptions(full, OptionalLong.empty(), mayStartOver, true, Progress.NONE));
+              .run(
+                  new SyncOptions(full, OptionalLong.empty(), mayStartOver, true, Progress.NONE)
+                      .withdrawingAfter(Optional.of(Duration.ZERO).filter(lag -> world.withdraws)));
       if (!crashed) {
         judge(result, head, cleanUps < world.writer.cleanUps());
         return Optional.of(result);
@@ -153,7 +156,12 @@ final class Syncer implements InterceptedStorage.Interceptor {
         name,
         result.status() + " at " + result.version(),
         result.error().map(Throwable::getMessage).orElse("") + " " + result.warnings());
-    if (result.warnings().stream().anyMatch(warning -> warning.contains("written again"))) {
+    if (world.readers.getAnError()) {
+      world.note(name, "WITHDRAWN", "");
+    }
+    // An erasure takes files from a withdrawn target.
+    if (world.writer.vacuumed().isEmpty()
+        && result.warnings().stream().anyMatch(warning -> warning.contains("written again"))) {
       throw new AssertionError("the sync repaired what was sound: " + result.warnings());
     }
     if (result.error().isPresent()) {
@@ -162,12 +170,15 @@ final class Syncer implements InterceptedStorage.Interceptor {
           code.equals(INJECTED.label())
               || code.equals("conflict")
               || (code.equals("hudi_deletion_vectors") && world.scenario.vectors())
+              || (code.equals("unknown_feature") && world.withdraws)
+              || (UnreadableFiles.mayCause(code) && logWasCleaned)
               || (OF_A_CLEANED_LOG.contains(code) && logWasCleaned);
       if (!expected) {
         throw new AssertionError("the sync failed with " + code, result.error().get());
       }
     } else if (result.version().orElseThrow() < headAtStart
-        || world.readers.check() < result.version().orElseThrow()) {
+        || (!world.readers.getAnError()
+            && world.readers.check() < result.version().orElseThrow())) {
       throw new AssertionError(
           "the sync began at head "
               + headAtStart

@@ -30,6 +30,8 @@ final class Tally {
               "CRASH",
               "PAUSE",
               "lost races",
+              "WITHDRAWN",
+              "Delta VACUUM",
               "clean-ups",
               "Delta RESTORE",
               "Delta REPLACE",

@@ -27,6 +27,10 @@ final class World {
   final Subject subject;
   final Format format;
   final Thresholds thresholds;
+
+  /** The table is vacuumed and at times refused, and a refused target is withdrawn at once. */
+  final boolean withdraws;
+
   final FakeClock clock = new FakeClock();
   final Storage storage = new MemoryStorage(clock);
   final DeltaWriter writer;
@@ -42,10 +46,11 @@ final class World {
     this.random = new Random(new SplittableRandom(seed).nextLong());
     this.scenario = Scenario.draw(random);
     this.subject = subject;
+    this.withdraws = seed % 5 == 3;
     this.format = subject.format;
     this.writer =
         new DeltaWriter(storage, Location.parse("s3://lake/trips"), random, new UUID(0, seed));
-    this.readers = new Readers(storage, writer, format);
+    this.readers = new Readers(storage, writer, format, withdraws);
     this.thresholds = seed % 3 == 1 ? SmallThresholds.ALL : Thresholds.DEFAULT;
     if (seed % 3 == 1) {
       writer.useOtherSpellings(new Random(seed));

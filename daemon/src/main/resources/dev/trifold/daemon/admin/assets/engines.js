@@ -12,15 +12,19 @@ const pythonText = (text) => JSON.stringify(text);
 /**
  * For each engine, its name and its snippets as [caption, text].
  *
- * catalog is {uri, needsToken}. Without a table, the queries list the namespaces.
+ * catalog is {uri, needsToken, vends}. Without a table, the queries list the namespaces.
  */
 export function icebergSnippets(catalog, table) {
   return [
     ["Trino", trino(catalog, table)],
     ["Spark", spark(catalog, table)],
     ["PyIceberg", pyIceberg(catalog, table)],
-  ];
+  ].filter(([engine]) => engine !== "PyIceberg" || !troubles(table, "pyiceberg"));
 }
+
+/** Whether a reader gets wrong rows from a table's Iceberg target, or throws on it. */
+export const troubles = (table, reader) =>
+  Boolean(table?.targets.some((target) => target.target === "iceberg" && target.troubled_readers.includes(reader)));
 
 export function hudiSnippets(table) {
   const read = lines(
@@ -38,14 +42,15 @@ export function mirrorSnippets({ metadata }) {
   return metadata === null ? [] : [["Spark with the Hudi mirror", [["PySpark", read]]]];
 }
 
-function trino({ uri, needsToken }, table) {
+function trino({ uri, needsToken, vends }, table) {
   const properties = lines(
     "connector.name=iceberg",
     "iceberg.catalog.type=rest",
     `iceberg.rest-catalog.uri=${uri}`,
     needsToken && "iceberg.rest-catalog.security=OAUTH2",
     needsToken && "iceberg.rest-catalog.oauth2.token=<token>",
-    table?.path.startsWith("s3") && "fs.s3.enabled=true",
+    vends && "iceberg.rest-catalog.vended-credentials-enabled=true",
+    (vends || table?.path.startsWith("s3")) && "fs.s3.enabled=true",
   );
   const query = table
     ? `SELECT * FROM ${CATALOG}.${trinoName(table.namespace)}.${trinoName(table.name)} LIMIT 10;`
@@ -56,13 +61,16 @@ function trino({ uri, needsToken }, table) {
   ];
 }
 
-function spark({ uri, needsToken }, table) {
+function spark({ uri, needsToken, vends }, table) {
   const key = `spark.sql.catalog.${CATALOG}`;
   const settings = lines(
     `${key}=org.apache.iceberg.spark.SparkCatalog`,
     `${key}.type=rest`,
     `${key}.uri=${uri}`,
+    // Spark would otherwise keep a table that it has loaded, and miss later commits.
+    `${key}.cache-enabled=false`,
     needsToken && `${key}.token=<token>`,
+    vends && `${key}.header.X-Iceberg-Access-Delegation=vended-credentials`,
   );
   return [
     ["conf/spark-defaults.conf", settings],

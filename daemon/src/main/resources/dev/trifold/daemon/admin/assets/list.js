@@ -2,7 +2,7 @@
 
 import { byId, element, fill, fromTemplate } from "./dom.js";
 import { fullName, number } from "./format.js";
-import { STATES, errorsOf, needsAttention, urgency } from "./health.js";
+import { STATES, errorsOf, needsAttention, urgency, warningsOf } from "./health.js";
 import { lake } from "./lake.js";
 import { Row } from "./row.js";
 
@@ -10,6 +10,7 @@ const PAGE_SIZE = 100;
 const GROUPS = {
   all: { label: "All", holds: () => true },
   attention: { label: "Need attention", holds: needsAttention },
+  warning: { label: "With warnings", holds: (table) => warningsOf(table).length > 0 },
   ...Object.fromEntries(
     STATES.map((state) => [
       state,
@@ -53,7 +54,10 @@ export class TableList {
     const tables = [...lake.tables.values()];
     const matching = this.#mostUrgentFirst(tables);
     const withoutRow = matching.filter((table) => !this.#rows.has(table.id));
-    for (const table of withoutRow.splice(0, this.#limit - this.#rows.size)) {
+    // A table that fails later gets a row though the page is full, as far as a sort would give it one.
+    const firstPage = new Set(matching.slice(0, this.#limit));
+    const urgent = withoutRow.filter((table) => needsAttention(table) && firstPage.has(table)).length;
+    for (const table of withoutRow.splice(0, Math.max(urgent, this.#limit - this.#rows.size))) {
       const row = new Row(this.#onChange);
       this.#rows.set(table.id, row);
       this.#grid.append(row.node);
@@ -99,6 +103,7 @@ export class TableList {
 function mentions(table, words) {
   if (!words.length) return true;
   const errors = errorsOf(table).map(({ error }) => `${error.code} ${error.message}`);
-  const text = [fullName(table), table.path, table.state, ...errors].join(" ").toLowerCase();
+  const warnings = warningsOf(table).map(({ message }) => `warning ${message}`);
+  const text = [fullName(table), table.path, table.state, ...errors, ...warnings].join(" ").toLowerCase();
   return words.every((word) => text.includes(word));
 }

@@ -2,8 +2,9 @@
 
 import { ROOT } from "./api.js";
 import { button, element, fill, problem } from "./dom.js";
-import { hudiSnippets, icebergSnippets, mirrorSnippets } from "./engines.js";
-import { targetOf } from "./format.js";
+import { hudiSnippets, icebergSnippets, mirrorSnippets, troubles } from "./engines.js";
+import { targetName, targetOf } from "./format.js";
+import { lake } from "./lake.js";
 
 const COPIED_MS = 2000;
 const CATALOG = { uri: `${ROOT}iceberg`, needsToken: "needsToken" in document.body.dataset };
@@ -18,10 +19,11 @@ export function showTableQueries(place, table) {
   if (table.name_clash) {
     // A query by this name could return another table's rows.
     parts.push(caution("The catalog does not serve this table under its name. Resolve the clash above first."));
-  } else if (iceberg) {
+  } else if (iceberg && !iceberg.dropped) {
     parts.push(staleness(table, iceberg), ...icebergParts(table));
   }
-  if (hudi && !iceberg) parts.push(staleness(table, hudi), ...engines(hudiSnippets(table)));
+  // Beside Iceberg, a Hudi table that never existed is not worth a text.
+  if (hudi && (!iceberg || hudi.version !== null)) parts.push(staleness(table, hudi), ...engines(hudiSnippets(table)));
   if (mirror) parts.push(staleness(table, mirror), ...engines(mirrorSnippets(mirror)));
   if (!table.targets.length) parts.push(caution("This daemon has not read the table yet."));
   fill(place, ...parts);
@@ -32,8 +34,10 @@ const caution = (message) => problem("warning", "Before you query", { message })
 /** Always an element, so that the snippets after it keep their nodes. */
 function staleness(table, target) {
   const place = element("div", "");
-  if (target.state === "standby") return place;
-  if (target.version === null) {
+  if (target.state === "standby" || !target.checked) return place;
+  if (target.withdrawn) {
+    place.append(caution(`The ${targetName(target.target)} table is withdrawn, so a query fails.`));
+  } else if (target.version === null) {
     place.append(caution("No version has been synced yet, so a query finds no table."));
   } else if (target.lag_versions > 0 && (target.state !== "behind" || target.error)) {
     place.append(caution(`The newest synced version is ${target.version}, but Delta is at ${table.delta_version}.`));
@@ -42,10 +46,16 @@ function staleness(table, target) {
 }
 
 function icebergParts(table) {
+  const vends = Boolean((table ?? lake.status)?.vends_credentials) && CATALOG.needsToken;
   const token = CATALOG.needsToken && " Put a read-only token in place of <token>.";
+  const access = vends
+    ? "The catalog hands out credentials for a table's files, to tokens with credentials: true."
+    : "The catalog hands out no credentials: each engine needs its own access to the files.";
   return [
     snippet("Catalog address", "Catalog address", CATALOG.uri),
-    ...engines(icebergSnippets(CATALOG, table)),
+    ...engines(icebergSnippets({ ...CATALOG, vends }, table)),
+    troubles(table, "pyiceberg") &&
+      element("p", "quiet", "PyIceberg would misread this table, or throw on it. trifold check says why, and what to do."),
     table &&
       element(
         "p",
@@ -54,12 +64,7 @@ function icebergParts(table) {
         element("code", "", "FOR VERSION AS OF 'v13'"),
         " after the table's name in SQL.",
       ),
-    element(
-      "p",
-      "quiet",
-      "The catalog hands out no credentials: each engine needs its own access to the files.",
-      token,
-    ),
+    element("p", "quiet", access, token),
   ];
 }
 

@@ -3,7 +3,7 @@
 import { button, element, fill, fromTemplate, problem } from "./dom.js";
 import { addressOf, age, bytes, clock, count, duration, fullName, number, targetName, targetOf } from "./format.js";
 import { errorsOf, lagsOf, warningsOf } from "./health.js";
-import { act, secondsSince } from "./lake.js";
+import { act, lake, secondsSince } from "./lake.js";
 import { plot } from "./plot.js";
 
 const ACTION_ERROR_MS = 30000;
@@ -53,6 +53,7 @@ export class Row {
     fill(this.#part(".pause"), ACTION_NAMES[this.#toggle()]);
     this.#part(".pause").ariaLabel = `${ACTION_NAMES[this.#toggle()]} ${fullName(table)}`;
     this.#part(".sync").ariaLabel = `Sync now ${fullName(table)}`;
+    for (const part of [".sync", ".pause"]) this.#part(part).hidden = !lake.status.may_change;
     fill(this.#part(".problems"), ...problemBoxes(table));
   }
 
@@ -119,9 +120,14 @@ function targetCell(table, target, label = "") {
   if (!target) return [element("span", "quiet", "–")];
   const [note, tone] = targetNote(table, target);
   return [
-    element("div", "", label + (target.version === null ? "none yet" : `v${target.version}`)),
+    element("div", "", label + versionOf(target)),
     element("div", tone ? `small toned ${tone}` : "small quiet", note),
   ];
+}
+
+function versionOf({ version, checked }) {
+  if (version !== null) return `v${version}`;
+  return checked ? "none yet" : "not read yet";
 }
 
 /** "In step" is said only of a target whose source is being followed. */
@@ -129,6 +135,9 @@ function targetNote(table, target) {
   if (target.state === "standby") return ["as last seen here"];
   if (target.copying) return [copyingNote(target.copying), "behind"];
   if (target.files_so_far > 0) return [`syncing, ${count(target.files_so_far, "file")}`, "behind"];
+  if (!target.checked) return ["being read", "behind"];
+  if (target.withdrawn) return ["withdrawn", "refused"];
+  if (target.version === null) return ["never synced", target.state];
   if (target.lag_versions > 0)
     return [`${number(target.lag_versions)} behind · ${duration(target.lag_seconds)}`, target.state];
   if (target.error) return target.state === "refused" ? ["refused", "refused"] : ["failed", "failed"];

@@ -1,7 +1,7 @@
 // The daemon's notices and the cards above the list.
 
 import { byId, element, fill, link, problem } from "./dom.js";
-import { addressOf, clock, count, duration, fullName, number } from "./format.js";
+import { addressOf, bytes, clock, count, duration, fullName, number } from "./format.js";
 import { STATES, lagsOf, lagsOnPurpose, verdict } from "./health.js";
 import { lake } from "./lake.js";
 import { plot } from "./plot.js";
@@ -43,12 +43,14 @@ function showVerdict(tables) {
     return part;
   });
   const total = STATES.reduce((sum, state) => sum + counts[state], 0);
+  const copies = tables.flatMap((table) => table.targets).reduce((sum, target) => sum + target.bytes_of_copies, 0);
   const standby = counts.standby ? `, ${number(counts.standby)} polled by other daemons` : "";
   fill(
     byId("verdict"),
     element("div", `figure toned ${tone}`, text),
     element("div", "bar", ...bar),
     element("div", "quiet", `${number(counts.current)} of ${count(total, "table")} current${standby}`),
+    copies > 0 && element("div", "quiet", `${bytes(copies)} in copies`),
   );
   document.title = alarms ? `(${alarms}) Trifold` : "Trifold";
 }

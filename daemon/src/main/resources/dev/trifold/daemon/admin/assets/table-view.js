@@ -62,7 +62,9 @@ export class TableView {
     this.#row.show(table);
     showTableQueries(byId("table-queries"), table);
     const slowed = table.poll_now === table.poll ? "" : `, now ${table.poll_now}`;
-    fill(byId("table-settings"), `schedule ${table.schedule} · poll ${table.poll}${slowed}`);
+    const copies = table.targets.reduce((sum, target) => sum + target.bytes_of_copies, 0);
+    const stored = copies > 0 ? ` · ${bytes(copies)} in copies` : "";
+    fill(byId("table-settings"), `schedule ${table.schedule} · poll ${table.poll}${slowed}${stored}`);
     fill(byId("runs"), this.#runs.length ? runsTable(this.#runs) : "No sync has run here yet.");
   }
 }

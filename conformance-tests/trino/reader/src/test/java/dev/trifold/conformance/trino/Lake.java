@@ -36,7 +36,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 
 /**
  * An S3 server, Spark, Kafka, the daemon and Trino, started once for all tests. The daemon polls
- * only once a day, so it learns of a commit through Kafka or not at all.
+ * only once a day, so it learns of a commit through Kafka or from a reader's load.
  */
 final class Lake implements AutoCloseable {
   /** Hands the one lake to test classes, and closes it after the last. */
@@ -109,16 +109,13 @@ final class Lake implements AutoCloseable {
     return startTrifold(arguments).awaitSuccess();
   }
 
-  /** Sends a Kafka message for a served table, and waits until the daemon serves its head. */
+  /** Sends a Kafka message for a served table, and waits until the daemon has synced its head. */
   void announce(String table) throws Exception {
     String head = spark("DESCRIBE HISTORY %s LIMIT 1", delta(table)).get(0).split("\\|")[0];
     trifold("notify", "--config", "trifold.yaml", "s3://lake/served/" + table);
     await(
-        "/iceberg/v1/namespaces/lake/tables/" + table,
-        body ->
-            Pattern.compile("trifold.delta-version\"\\s*:\\s*\"" + head + "\"")
-                .matcher(body)
-                .find());
+        "/api/v1/tables/lake." + table,
+        body -> Pattern.compile("\"version\"\\s*:\\s*" + head + "\\b").matcher(body).find());
   }
 
   /**

@@ -151,4 +151,19 @@ class TrinoReadsIT {
     assertThat(trino.rows("SELECT id FROM " + name + " WHERE " + String.join(" AND ", nulls)))
         .containsExactly("1");
   }
+
+  @Test
+  void seesEachWriteInItsNextQuery() throws Exception {
+    String table = Lake.delta("fresh");
+    lake.spark("CREATE TABLE %s (id bigint) USING delta", table);
+    lake.announce("fresh");
+
+    for (int rows = 1; rows <= 5; rows++) {
+      lake.spark("INSERT INTO %s VALUES (%d)", table, rows);
+      assertThat(lake.trino().rows("SELECT * FROM trifold.\"lake\".\"fresh\" LIMIT 10"))
+          .hasSize(rows);
+    }
+    lake.spark("DELETE FROM %s WHERE id > 1", table);
+    assertThat(lake.trino().rows("TABLE fresh")).containsExactly("1");
+  }
 }

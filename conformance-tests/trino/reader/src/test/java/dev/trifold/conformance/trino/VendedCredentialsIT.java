@@ -35,7 +35,7 @@ class VendedCredentialsIT {
           s3: {vending_role_arn: "arn:aws:iam::000000000000:role/any"}
       http:
         read_tokens:
-          trino: {token: poppy, namespaces: [city]}
+          trino: {token: poppy, namespaces: [city], credentials: true}
       """;
 
   @Test

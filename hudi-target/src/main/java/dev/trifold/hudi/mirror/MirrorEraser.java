@@ -1,0 +1,111 @@
+package dev.trifold.hudi.mirror;
+
+import dev.trifold.hudi.copies.CopyEntry;
+import dev.trifold.hudi.copies.CopyIndex;
+import dev.trifold.hudi.format.HudiFolder;
+import dev.trifold.model.Fingerprint;
+import dev.trifold.spi.Eraser;
+import dev.trifold.spi.TargetPlace;
+import dev.trifold.storage.Location;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Deletes a mirror's copies of the files that the source has vacuumed. */
+public final class MirrorEraser implements Eraser {
+  private final MirrorTimeline timeline;
+  private final HudiFolder hoodie;
+
+  public MirrorEraser(MirrorTimeline timeline) {
+    this.timeline = timeline;
+    this.hoodie = timeline.hoodie();
+  }
+
+  @Override
+  public List<Removal> removals() {
+    return step().commits().stream()
+        .filter(commit -> !commit.removed().isEmpty())
+        .map(
+            commit ->
+                new Removal(
+                    commit.version(),
+                    Optional.of(CopyEntry.locate(commit.removed(), timeline.place().table())),
+                    Instant.MAX))
+        .toList();
+  }
+
+  /** The commits forget their removed files last, so that a crash leaves the work to be found. */
+  @Override
+  public List<String> eraseBefore(long version) {
+    Instant now = hoodie.clock().instant();
+    MirrorStep step = step();
+    // After a log was rolled back, a version's number can stand for an earlier commit too.
+    String through =
+        step.commits().stream()
+            .filter(commit -> commit.version() == version)
+            .map(MirrorStep.Commit::instant)
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    MirrorStep.Marks marks = step.marks();
+    if (through.compareTo(marks.floor()) > 0) {
+      timeline.advance(
+          step.amended(
+              step.keep(),
+              new MirrorStep.Marks(marks.swept(), through, marks.closed()),
+              MirrorStep.floored(step.commits(), through, now)));
+    }
+    new CopySweep(timeline, step(), now).run(Collections.max(List.of(through, marks.swept())));
+    hoodie.storage().deleteDrafts(timeline.place().folder(), Duration.ZERO);
+    MirrorStep swept = step();
+    List<MirrorStep.Commit> commits =
+        swept.commits().stream()
+            .map(
+                commit ->
+                    commit.instant().compareTo(through) > 0
+                        ? commit
+                        : new MirrorStep.Commit(
+                            commit.file(),
+                            commit.version(),
+                            commit.retires(),
+                            "",
+                            commit.madeAt(),
+                            commit.flooredAt()))
+            .toList();
+    if (!commits.equals(swept.commits())) {
+      timeline.advance(swept.amended(swept.keep(), swept.marks(), commits));
+    }
+    return List.of();
+  }
+
+  @Override
+  public boolean holdsOtherThan(Predicate<Fingerprint> isLive) {
+    return !copiesOtherThan(isLive).isEmpty();
+  }
+
+  @Override
+  public List<String> eraseBase(Predicate<Fingerprint> isLive) {
+    eraseBefore(step().newest().version());
+    hoodie.storage().delete(copiesOtherThan(isLive));
+    return List.of();
+  }
+
+  private List<Location> copiesOtherThan(Predicate<Fingerprint> isLive) {
+    TargetPlace place = timeline.place();
+    HudiFolder.Listing stored = hoodie.list(place.folder());
+    return timeline.reading(new CopyIndex(hoodie, step().contents().index())::all).stream()
+        .filter(
+            entry ->
+                !isLive.test(Fingerprint.of(entry.sourceIn(place.table())))
+                    && stored.has(entry.fileName()))
+        .map(entry -> place.folder().resolve(entry.fileName()))
+        .toList();
+  }
+
+  private MirrorStep step() {
+    return timeline.head().step().orElseThrow();
+  }
+}
