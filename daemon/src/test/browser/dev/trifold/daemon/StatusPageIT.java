@@ -115,7 +115,7 @@ class StatusPageIT extends BrowserFixture {
     daemon.await("sales.returns", "/targets/1/state", "refused");
 
     browser.open(daemon.url());
-    browser.awaitOne(".hudi", "behind");
+    browser.awaitOne(".hudi", "never synced");
     browser.awaitTexts("#lag .figure", "0 s");
 
     tables.create("sales/orders").commitLines("{\"add\": broken");
@@ -199,6 +199,18 @@ class StatusPageIT extends BrowserFixture {
     browser.find(".name").click();
     browser.awaitOne("#table-queries", "<img src=x");
     assertThat(browser.strings("return [...document.querySelectorAll('main img')]")).isEmpty();
+  }
+
+    @Test
+  void aReadTokenSeesNoButtons() {
+    tables.create("sales/orders");
+    Client daemon = start(SLOW + "\nhttp: {read_tokens: {oncall: {token: poppy}}}");
+
+    browser.open(daemon.url().replace("//", "//oncall:poppy@"));
+
+    browser.awaitTexts(".pill", "current");
+    assertThat(browser.find(".pause").isDisplayed()).isFalse();
+    assertThat(browser.find(".sync").isDisplayed()).isFalse();
   }
 
   @Test

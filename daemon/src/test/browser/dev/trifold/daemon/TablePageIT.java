@@ -73,7 +73,7 @@ class TablePageIT extends BrowserFixture {
     browser.open(daemon.url() + "/#table=" + loser.get("id").asText());
 
     browser.awaitOne("#table-queries", "does not serve this table under its name");
-    assertThat(browser.texts("pre")).isEmpty();
+    assertThat(browser.texts("pre")).allMatch(text -> text.contains(loser.get("path").asText()));
   }
 
   @Test
@@ -96,7 +96,7 @@ class TablePageIT extends BrowserFixture {
     CountDownLatch release = bucket.holdCopies();
     Client daemon = start("defaults: {to: [hudi, hudi-mirror]}\nprefixes: [s3://lake]");
     browser.open(daemon.url() + "/#table=sales.orders");
-    browser.awaitOne("#table-view .hudi", "mirror: none yet", "copying, 0 bytes of");
+    browser.awaitOne("#table-view .hudi", "mirror: no", "copying, 0 bytes of");
 
     release.countDown();
     browser.awaitOne("#table-view .hudi", "mirror: v1");

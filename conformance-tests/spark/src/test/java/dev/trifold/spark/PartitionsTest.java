@@ -123,7 +123,7 @@ class PartitionsTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      value = {"p|hoodie.metadata.enable", "p, q|partition"})
+      value = {"q|hoodie.metadata.enable", "p|partition", "p, q|partition"})
   @GlueReaders
   void hudiWithoutItsMetadataTableThrows(String columns, String hint, Lake lake) {
     SyncedTable table = lake.table(HUDI);

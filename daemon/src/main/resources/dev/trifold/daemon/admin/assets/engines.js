@@ -2,6 +2,12 @@
 
 const CATALOG = "trifold";
 const PLAIN_NAME = /^\w+([- ]\w+)*$/;
+const TRINO_STORES = [
+  [/^s3a?:/, "s3"],
+  [/^abfss?:/, "azure"],
+  [/^gs:/, "gcs"],
+  [/^hdfs:/, "hadoop"],
+];
 
 const lines = (...parts) => parts.filter(Boolean).join("\n");
 const trinoName = (name) => `"${name.replaceAll('"', '""')}"`;
@@ -50,7 +56,7 @@ function trino({ uri, needsToken, vends }, table) {
     needsToken && "iceberg.rest-catalog.security=OAUTH2",
     needsToken && "iceberg.rest-catalog.oauth2.token=<token>",
     vends && "iceberg.rest-catalog.vended-credentials-enabled=true",
-    (vends || table?.path.startsWith("s3")) && "fs.s3.enabled=true",
+    table ? trinoFileSystem(table.path) : vends && "fs.s3.enabled=true",
   );
   const query = table
     ? `SELECT * FROM ${CATALOG}.${trinoName(table.namespace)}.${trinoName(table.name)} LIMIT 10;`
@@ -59,6 +65,12 @@ function trino({ uri, needsToken, vends }, table) {
     [`etc/catalog/${CATALOG}.properties`, properties],
     ["SQL", query],
   ];
+}
+
+/** Trino reads from no store until its catalog names one. */
+function trinoFileSystem(path) {
+  const store = TRINO_STORES.find(([scheme]) => scheme.test(path));
+  return store ? `fs.${store[1]}.enabled=true` : lines("fs.local.enabled=true", "local.location=/");
 }
 
 function spark({ uri, needsToken, vends }, table) {
