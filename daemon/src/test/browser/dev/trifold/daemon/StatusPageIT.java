@@ -209,8 +209,9 @@ class StatusPageIT extends BrowserFixture {
     browser.open(daemon.url().replace("//", "//oncall:poppy@"));
 
     browser.awaitTexts(".pill", "current");
-    assertThat(browser.find(".pause").isDisplayed()).isFalse();
-    assertThat(browser.find(".sync").isDisplayed()).isFalse();
+        String shown = "return [...document.querySelectorAll('.sync, .pause')].map(b => b.checkVisibility())";
+    assertThat(browser.strings(shown)).containsExactly("false", "false");
+
   }
 
   @Test

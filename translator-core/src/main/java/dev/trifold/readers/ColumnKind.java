@@ -20,6 +20,8 @@ enum ColumnKind {
   /** A member, but for a struct of primitive fields. */
   BARE_MEMBER,
   ARRAY_OF_STRUCTS,
+  MAP,
+
   TIMESTAMP,
   TIMESTAMP_NTZ,
   DOUBLE,
@@ -62,6 +64,7 @@ enum ColumnKind {
       case BARE_MEMBER -> isMember(column) && !isFlatStruct(type);
       case ARRAY_OF_STRUCTS ->
           type instanceof Type.ListOf list && list.element().type() instanceof Type.Struct;
+      case MAP -> type instanceof Type.MapOf;
       case TIMESTAMP -> type == Type.Simple.TIMESTAMP && !state.isPartitionedBy(column);
       case TIMESTAMP_NTZ -> type == Type.Simple.TIMESTAMP_NTZ;
       case DOUBLE -> type == Type.Simple.DOUBLE;

@@ -118,9 +118,9 @@ public enum ReaderFault {
       "",
       Effect.THROWS,
       Hazard.Kind.MISSING_INNER_IDS,
-      ColumnKind.MEMBER,
+      ColumnKind.MAP,
       true,
-      "a file has no ids for array elements and map entries",
+      "a file has no ids for map entries",
       ""),
   POLARS_DISTANT_TIME(
       Through.ICEBERG,

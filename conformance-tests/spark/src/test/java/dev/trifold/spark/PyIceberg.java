@@ -29,7 +29,8 @@ final class PyIceberg implements AutoCloseable {
   private Rows scan(String call) {
     Path dump = Path.of(delta.path() + "-scan-" + ++scans + ".parquet");
     python.call(call, Map.of("table", location(), "to", dump.toString()));
-    return Rows.of(delta.session().read().parquet(dump.toString()));
+    return Rows.of(
+        delta.session().read().option("datetimeRebaseMode", "CORRECTED").parquet(dump.toString()));
   }
 
   /** The ids that each filter selects. */

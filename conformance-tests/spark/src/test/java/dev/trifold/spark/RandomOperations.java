@@ -106,7 +106,11 @@ final class RandomOperations implements RandomHistory.Writer {
 
   /** It gives the table a new id, and under column mapping every column a new physical name. */
   private Step replace() {
-    return step("REPLACE TABLE $t " + layout() + " AS " + rows(0, 4));
+    String definitions =
+        columns().stream()
+            .map(c -> c.name() + " " + c.dataType().sql())
+            .collect(Collectors.joining(", "));
+    return step("REPLACE TABLE $t (" + definitions + ") " + layout());
   }
 
   private String layout() {

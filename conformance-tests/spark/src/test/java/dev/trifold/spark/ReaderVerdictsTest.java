@@ -30,7 +30,10 @@ class ReaderVerdictsTest {
     NULL_ARRAY("AS SELECT id, IF(id = 0, NULL, array(named_struct('x', 1))) list FROM range(2)"),
     MAPPED_SCALARS(MAPPED + " AS SELECT id, 'a' s FROM range(3)"),
     MAPPED_DISTANT_TIME(MAPPED + " AS SELECT 1 id, TIMESTAMP '9999-12-31 23:59:59' at"),
-    MAPPED_ARRAY(MAPPED + " AS SELECT id, array(id) list FROM range(3)");
+    MAPPED_ARRAY(MAPPED + " AS SELECT id, array(id) list FROM range(3)"),
+    MAPPED_STRUCT_ARRAY(MAPPED + " AS SELECT id, array(named_struct('x', id)) list FROM range(3)"),
+    MAPPED_NESTED_ARRAY(MAPPED + " AS SELECT id, array(array(id)) list FROM range(3)"),
+    MAPPED_MAP(MAPPED + " AS SELECT id, map(id, 'a') pairs FROM range(3)");
 
     private final String definition;
 
@@ -50,8 +53,10 @@ class ReaderVerdictsTest {
     try (var python = new PyIceberg(table.delta())) {
       String pyIceberg = verdictOn(table, python::rows);
       assertThat(verdicts.at("/pyiceberg/verdict").asText()).isEqualTo(pyIceberg);
-      assertThat(verdicts.at("/polars/verdict").asText())
-          .isEqualTo(verdictOn(table, python::rowsInPolars));
+      String polars = verdictOn(table, python::rowsInPolars);
+      // A verdict names the worse of two faults, though Polars throws before it can misread.
+      assertThat(verdicts.at("/polars/verdict").asText() + " " + polars)
+          .isEqualTo(shape == Shape.DISTANT_TIME ? "wrong_rows throws" : polars + " " + polars);
       assertThat(sync.out().contains("PyIceberg")).isEqualTo(pyIceberg.equals("wrong_rows"));
       table
           .sync("--readers=pyiceberg")
@@ -61,6 +66,9 @@ class ReaderVerdictsTest {
 
       if (shape == Shape.NULL_ARRAY) {
         assertThat(copied.about(ICEBERG).path("code").asText()).isEqualTo("reader_misreads");
+      } else if (shape == Shape.MAPPED_MAP) {
+        // Polars has no map type, so its rows differ in form.
+        assertThat(python.rowsInPolars().collected()).hasSize(3);
       } else {
         copied.assertStatus(0);
         assertThat(List.of(verdictOn(table, python::rows), verdictOn(table, python::rowsInPolars)))
