@@ -124,7 +124,14 @@ final class LargeTables {
 
   private Usage sync(BigTable table, Format format) throws IOException, InterruptedException {
     return Usage.of(
-        List.of(launcher.toString(), "sync", table.root().toString(), "--to", format.label()),
+        // Most files of the largest tables are only in the log.
+        List.of(
+            launcher.toString(),
+            "sync",
+            table.root().toString(),
+            "--to",
+            format.label(),
+            "--no-footers"),
         Map.of("JAVA_OPTS", "-Xmx512m"));
   }
 
