@@ -23,13 +23,19 @@ final class Confirmation {
       description = "Do not ask first.")
   private boolean yes;
 
+  private final InputStream answers;
+
+  Confirmation(InputStream answers) {
+    this.answers = answers;
+  }
+
   /** Names one table, or counts several. */
   static String naming(List<Location> tables) {
     return tables.size() == 1 ? Output.nameOf(tables.get(0)) : Text.count(tables.size(), "table");
   }
 
   /** Throws unless the user agrees. */
-  void require(String question, CommandSpec command, InputStream answers) throws IOException {
+  void require(String question, CommandSpec command) throws IOException {
     if (yes) {
       return;
     }

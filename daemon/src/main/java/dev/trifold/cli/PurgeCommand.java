@@ -39,18 +39,16 @@ final class PurgeCommand extends LakeCommand {
       Optional<DeletedRows> source,
       Optional<TrifoldException> error) {}
 
-  private final InputStream answers;
-
   @Mixin private TargetsOption targets = new TargetsOption();
 
   @Option(names = "--json", description = "Print one JSON object a line for each table and target.")
   private boolean json;
 
-  @Mixin private Confirmation confirmation = new Confirmation();
+  @Mixin private Confirmation confirmation;
 
   PurgeCommand(Plugins plugins, InputStream answers) {
     super(plugins);
-    this.answers = answers;
+    this.confirmation = new Confirmation(answers);
   }
 
   @Override
@@ -83,8 +81,7 @@ final class PurgeCommand extends LakeCommand {
             "Drop all history and tags of the targets of "
                 + Confirmation.naming(tables.stream().map(table -> table.job().table()).toList())
                 + "?",
-            spec(),
-            answers);
+            spec());
       }
       forEach(tables, this::purge, this::report);
     }

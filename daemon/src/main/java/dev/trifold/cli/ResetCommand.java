@@ -28,11 +28,9 @@ import picocli.CommandLine.Option;
         "Remove the metadata and the copies that Trifold wrote for the targets named by --to. The Delta table stays as it is.")
 final class ResetCommand extends LakeCommand {
 
-  private final InputStream answers;
-
   @Mixin private TargetsOption targets = new TargetsOption();
 
-  @Mixin private Confirmation confirmation = new Confirmation();
+  @Mixin private Confirmation confirmation;
 
   @Option(
       names = "--unpublish",
@@ -43,7 +41,7 @@ final class ResetCommand extends LakeCommand {
 
   ResetCommand(Plugins plugins, InputStream answers) {
     super(plugins);
-    this.answers = answers;
+    this.confirmation = new Confirmation(answers);
   }
 
   @Override
@@ -144,8 +142,7 @@ final class ResetCommand extends LakeCommand {
             + (unpublish
                 ? ", with its history, tags and catalog entries?"
                 : ", with its history and tags?"),
-        spec(),
-        answers);
+        spec());
   }
 
   private void report(TargetRemoval removal) {

@@ -27,13 +27,11 @@ final class UninstallCommand extends LakeCommand {
   private static final Set<ErrorCode> SOMEONE_ELSES =
       Set.of(ErrorCode.FOREIGN_TABLE, ErrorCode.OUTPUT_TAKEN);
 
-  private final InputStream answers;
-
-  @Mixin private Confirmation confirmation = new Confirmation();
+  @Mixin private Confirmation confirmation;
 
   UninstallCommand(Plugins plugins, InputStream answers) {
     super(plugins);
-    this.answers = answers;
+    this.confirmation = new Confirmation(answers);
   }
 
   @Override
@@ -67,8 +65,7 @@ final class UninstallCommand extends LakeCommand {
             "Remove every target of "
                 + Confirmation.naming(tables.stream().map(table -> table.job().table()).toList())
                 + ", with its history, tags, copies and catalog entries?",
-            spec(),
-            answers);
+            spec());
       }
       forEach(tables, UninstallCommand::remove, removals -> removals.forEach(this::report));
     }
