@@ -13,12 +13,12 @@
 
   <!-- One module for each class path: Spark, Trino and the product need different libraries. -->
   <modules>
-    <module>spark</module>
-    <module>aws</module>
+    <module>engines/spark</module>
+    <module>fixtures/aws</module>
     <module>catalogs</module>
     <module>faults</module>
     <module>stores</module>
-    <module>shipping</module>
+    <module>packaging</module>
     <module>benchmark</module>
   </modules>
 
@@ -27,22 +27,22 @@
     <profile>
       <id>spark4</id>
       <modules>
-        <module>spark4</module>
+        <module>engines/spark4</module>
       </modules>
     </profile>
     <!-- Hive's metastore needs only the JDK, but is a large download. -->
     <profile>
       <id>hive</id>
       <modules>
-        <module>metastore</module>
+        <module>fixtures/metastore</module>
       </modules>
     </profile>
     <!-- Trino needs a JDK 25. Give it with -Dtrino.java.home. -->
     <profile>
       <id>trino</id>
       <modules>
-        <module>metastore</module>
-        <module>trino</module>
+        <module>fixtures/metastore</module>
+        <module>engines/trino</module>
       </modules>
     </profile>
   </profiles>

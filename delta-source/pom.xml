@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>delta-source</artifactId>
+  <artifactId>trifold-delta-source</artifactId>
   <description>Reads the Delta log into the table model.</description>
 
   <dependencyManagement>
@@ -25,7 +25,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>translator-core</artifactId>
+      <artifactId>trifold-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -33,25 +33,9 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
-      <version>${parquet.version}</version>
-    </dependency>
-    <!-- Parquet's signatures name Hadoop types. -->
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
-      <version>${hadoop.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.airlift</groupId>
-      <artifactId>aircompressor</artifactId>
-      <version>${aircompressor.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-format</artifactId>
-      <version>18.3.0</version>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-parquet</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>
@@ -87,7 +71,7 @@
       <dependencies>
         <dependency>
           <groupId>dev.trifold</groupId>
-          <artifactId>translator-core</artifactId>
+          <artifactId>trifold-engine</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>hudi-target</artifactId>
+  <artifactId>trifold-hudi-target</artifactId>
   <description>Writes the table model as Hudi metadata.</description>
 
   <dependencyManagement>
@@ -25,7 +25,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>translator-core</artifactId>
+      <artifactId>trifold-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- Without their RocksDB, Jetty, ORC, Arrow and metrics: only metadata is read and written. -->
@@ -109,7 +109,7 @@
       <dependencies>
         <dependency>
           <groupId>dev.trifold</groupId>
-          <artifactId>translator-core</artifactId>
+          <artifactId>trifold-engine</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>iceberg-target</artifactId>
+  <artifactId>trifold-iceberg-target</artifactId>
   <description>Writes the table model as Iceberg metadata.</description>
 
   <dependencyManagement>
@@ -25,7 +25,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>translator-core</artifactId>
+      <artifactId>trifold-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -103,7 +103,7 @@
       <dependencies>
         <dependency>
           <groupId>dev.trifold</groupId>
-          <artifactId>translator-core</artifactId>
+          <artifactId>trifold-engine</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>

@@ -7,47 +7,12 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>translator-core</artifactId>
-  <description>The table model, the sync engine and the storage interface.</description>
+  <artifactId>trifold-core-parent</artifactId>
+  <description>What every source and target builds on.</description>
+  <packaging>pom</packaging>
 
-  <dependencies>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
-    </dependency>
-  </dependencies>
-
-  <profiles>
-    <profile>
-      <id>tests</id>
-      <activation>
-        <property>
-          <name>!maven.test.skip</name>
-        </property>
-      </activation>
-      <dependencies>
-        <dependency>
-          <groupId>org.slf4j</groupId>
-          <artifactId>slf4j-nop</artifactId>
-          <version>${slf4j.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <plugins>
-          <!-- Contract suites and fakes, for the tests of other modules. -->
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>test-jar</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
+  <modules>
+    <module>engine</module>
+    <module>parquet</module>
+  </modules>
 </project>

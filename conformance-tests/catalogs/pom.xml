@@ -8,10 +8,11 @@
   </parent>
 
   <artifactId>conformance-catalogs</artifactId>
-  <description>The product against Iceberg's REST servlet and Hive's metastore.</description>
+  <description>The product against Glue, Iceberg's REST servlet and Hive's metastore.</description>
 
   <properties>
     <skipped.tags>hive</skipped.tags>
+    <skipped.moto>moto</skipped.moto>
   </properties>
 
   <dependencyManagement>
@@ -20,6 +21,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>${jackson.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>${aws.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -34,21 +42,21 @@
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>translator-core</artifactId>
+      <artifactId>trifold-engine</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>delta-source</artifactId>
+      <artifactId>trifold-delta-source</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>daemon</artifactId>
+      <artifactId>trifold-library</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
@@ -66,6 +74,42 @@
       <version>12.1.15</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>conformance-aws</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Iceberg's client factory links against these. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>dynamodb</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -73,7 +117,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${skipped.tags}</excludedGroups>
+          <excludedGroups>${skipped.tags},${skipped.moto}</excludedGroups>
         </configuration>
       </plugin>
     </plugins>
@@ -101,6 +145,14 @@
           </exclusions>
         </dependency>
       </dependencies>
+    </profile>
+
+    <!-- moto needs Python. Give its executable with -Dmoto.server=/path/to/moto_server. -->
+    <profile>
+      <id>moto</id>
+      <properties>
+        <skipped.moto>none-is-skipped</skipped.moto>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -38,14 +38,14 @@
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>translator-core</artifactId>
+      <artifactId>trifold-engine</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>delta-source</artifactId>
+      <artifactId>trifold-delta-source</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
@@ -53,6 +53,13 @@
     <dependency>
       <groupId>dev.trifold</groupId>
       <artifactId>conformance-aws</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-library</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -8,10 +8,12 @@
   </parent>
 
   <artifactId>conformance-stores</artifactId>
-  <description>The product on Azure, Google Cloud Storage and HDFS.</description>
+  <description>The product on S3, Azure, Google Cloud Storage and HDFS.</description>
 
   <properties>
     <skipped.tags>slow,azurite</skipped.tags>
+    <skipped.moto>moto</skipped.moto>
+    <skipped.minio>minio</skipped.minio>
   </properties>
 
   <dependencyManagement>
@@ -20,6 +22,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>${jackson.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>${aws.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -35,14 +44,14 @@
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>translator-core</artifactId>
+      <artifactId>trifold-engine</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
-      <artifactId>delta-source</artifactId>
+      <artifactId>trifold-delta-source</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
@@ -53,6 +62,49 @@
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-library</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>conformance-aws</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws</artifactId>
+      <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Iceberg's client factory links against these. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>dynamodb</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -67,7 +119,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${skipped.tags}</excludedGroups>
+          <excludedGroups>${skipped.tags},${skipped.moto},${skipped.minio}</excludedGroups>
           <systemPropertyVariables>
             <slf4j.provider>org.slf4j.helpers.NOP_FallbackServiceProvider</slf4j.provider>
             <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
@@ -127,6 +179,22 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- moto needs Python. Give its executable with -Dmoto.server=/path/to/moto_server. -->
+    <profile>
+      <id>moto</id>
+      <properties>
+        <skipped.moto>none-is-skipped</skipped.moto>
+      </properties>
+    </profile>
+
+    <!-- Give MinIO's executable with -Dminio.server=/path/to/minio. -->
+    <profile>
+      <id>minio</id>
+      <properties>
+        <skipped.minio>none-is-skipped</skipped.minio>
+      </properties>
     </profile>
   </profiles>
 </project>

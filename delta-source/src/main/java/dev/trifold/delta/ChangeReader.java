@@ -1,8 +1,8 @@
 package dev.trifold.delta;
 
 import dev.trifold.delta.action.FileAction;
+import dev.trifold.delta.action.StoredDeletionVector;
 import dev.trifold.delta.action.VectorDescriptor;
-import dev.trifold.delta.datafile.StoredDeletionVector;
 import dev.trifold.delta.schema.ProtocolAndMetadata;
 import dev.trifold.delta.value.PartitionValues;
 import dev.trifold.delta.value.StatsParser;

@@ -87,9 +87,11 @@ final class CommitReplay implements Cursor<Update> {
     return Optional.of(
         new Update(
             definition.stateAt(position),
+            version - 1,
             tableActions.operation,
-            tableActions.changesRows || !tableActions.hasFileActions,
+            tableActions.effect(),
             checksums.ofCommit(position, changeReader.batches(changes), changes::netFiles),
-            changeReader.warnings()));
+            changeReader.warnings(),
+            Optional.empty()));
   }
 }

@@ -78,6 +78,11 @@ final class DeltaLog implements SourceLog {
   }
 
   @Override
+  public long countAfter(long version) {
+    return Math.max(0, head - version);
+  }
+
+  @Override
   public Match match(Position position) {
     if (head < position.version()) {
       return Match.OTHER_TABLE;
@@ -166,18 +171,20 @@ final class DeltaLog implements SourceLog {
     ChangeReader files = reader(detail).of(definition);
     return new Update(
         definition.stateAt(position),
+        version - 1,
         tableActions.operation,
-        true,
+        Update.Effect.CHANGES,
         checksums.ofSnapshot(
             position,
             segment.firstCommit(),
             files.batches(new LiveFiles(table, segment.newestFirst(detail)))),
-        files.warnings());
+        files.warnings(),
+        Optional.empty());
   }
 
   @Override
-  public Optional<Instant> timeOf(long version) {
-    StoredFile file = listing.commits().get(version);
+  public Optional<Instant> timeOfNext(long version) {
+    StoredFile file = listing.commits().get(version + 1);
     try {
       return file == null
           ? Optional.empty()

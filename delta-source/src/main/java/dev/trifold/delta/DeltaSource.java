@@ -1,8 +1,6 @@
 package dev.trifold.delta;
 
-import dev.trifold.delta.copy.ParquetCopy;
-import dev.trifold.delta.datafile.FooterInspector;
-import dev.trifold.delta.datafile.ParquetFooter;
+import dev.trifold.delta.catalog.CommitCatalog;
 import dev.trifold.delta.kernel.KernelAudit;
 import dev.trifold.delta.log.Bookmark;
 import dev.trifold.delta.log.ListedLogFiles;
@@ -14,15 +12,10 @@ import dev.trifold.delta.schema.ProtocolAndMetadata;
 import dev.trifold.delta.schema.ProtocolAndMetadataCache;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.model.CopyLayout;
-import dev.trifold.model.DataFile;
 import dev.trifold.model.Detail;
-import dev.trifold.model.Inspection;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
-import dev.trifold.spi.CommitCatalog;
-import dev.trifold.spi.PlannedCopy;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.SyncContext;
@@ -33,44 +26,25 @@ import dev.trifold.storage.TaggedBytes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A Delta Lake table, as the Delta protocol defines it. */
-public final class DeltaSource implements Source {
+final class DeltaSource implements Source {
   /** Of a larger commit, this much is read in vain. */
   private static final int GUESSED_COMMIT_BYTES = 256 << 10;
 
   private final Location table;
   private final Storage storage;
   private final SyncContext context;
-  private final SharedFooters footers;
-  private final FooterInspector inspector;
+
   private final CommitCatalog catalog;
   private final ProtocolAndMetadataCache definitions = new ProtocolAndMetadataCache();
 
-  /** Stands for this source among those that share footers, and keeps nothing of it alive. */
-  private final Object identity = new Object();
+  DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
 
-  private volatile @Nullable Mapping lastMapping;
-
-  private record Mapping(String bookmark, boolean byId) {}
-
-  public DeltaSource(Location table, SyncContext context) {
-    this(table, context, CommitCatalog.NONE);
-  }
-
-  public DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
-    this(table, context, catalog, SharedFooters.NONE);
-  }
-
-  public DeltaSource(
-      Location table, SyncContext context, CommitCatalog catalog, SharedFooters footers) {
     this.catalog = catalog;
     this.table = table;
     this.storage = context.storage();
     this.context = context;
-    this.footers = footers;
-    this.inspector = new FooterInspector(storage);
   }
 
   @Override
@@ -100,11 +74,6 @@ public final class DeltaSource implements Source {
                 this::commit);
     return found.get(0).isEmpty()
         && (!confirm || found.get(1).filter(file -> file.tag().equals(seen.tag())).isPresent());
-  }
-
-  @Override
-  public boolean hasFile(Location file) {
-    return context.storage().stat(file).isPresent();
   }
 
   @Override
@@ -146,31 +115,6 @@ public final class DeltaSource implements Source {
   @Override
   public TableState stateAt(Position position) {
     return definitionAt(position).stateAt(position);
-  }
-
-  @Override
-  public Inspection inspect(TableState state, DataFile file, Detail detail) {
-    return inspector.inspect(state, file, footerOf(state, file), isMappedById(state), detail);
-  }
-
-  @Override
-  public PlannedCopy planCopy(TableState state, DataFile file, CopyLayout layout) {
-    return ParquetCopy.plan(
-        storage, inspector, state, file, layout, footerOf(state, file), isMappedById(state));
-  }
-
-  private ParquetFooter footerOf(TableState state, DataFile file) {
-    return footers.read(identity, context, state.position().tableId(), file);
-  }
-
-  @SuppressWarnings("ReferenceEquality") // All files of an update come with one bookmark.
-  private boolean isMappedById(TableState state) {
-    Mapping last = lastMapping;
-    if (last == null || last.bookmark() != state.position().bookmark()) {
-      last = new Mapping(state.position().bookmark(), definitionAt(state.position()).mappedById());
-      lastMapping = last;
-    }
-    return last.byId();
   }
 
   @Override

@@ -166,9 +166,10 @@ class ChangingLogTest {
     assertThatThrownBy(this::headPosition).hasMessageContaining("reader version 9");
   }
 
-  private DeltaSource source() {
-    return new DeltaSource(
-        location, new SyncContext(storage, ParallelCalls.NONE, Clock.systemUTC(), thresholds));
+  private Source source() {
+    return new DeltaProvider()
+        .open(
+            location, new SyncContext(storage, ParallelCalls.NONE, Clock.systemUTC(), thresholds));
   }
 
   private SourceLog open(Position synced) {

@@ -19,6 +19,8 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Update;
+import dev.trifold.parquet.ParquetFiles;
+import dev.trifold.parquet.SharedFooters;
 import dev.trifold.spi.FakeSource;
 import dev.trifold.spi.SmallThresholds;
 import dev.trifold.spi.Source;
@@ -58,17 +60,19 @@ class DeltaSourceTest {
   private final CallLog calls = new CallLog(memory);
   private final TestTable table = TestTable.createPartitioned(memory, location);
   private final Source source =
-      new DeltaSource(
-          location, new SyncContext(calls.storage(), ParallelCalls.NONE, Clock.systemUTC()));
+      new DeltaProvider()
+          .open(location, new SyncContext(calls.storage(), ParallelCalls.NONE, Clock.systemUTC()));
 
   @ParameterizedTest
   @ValueSource(longs = {11, 12, 13, 14})
   void replaysRandomHistoriesAsTheyWereWrittenAndAsDeltaKernelDoes(long seed) {
     var random = new Random(seed);
     var small =
-        new DeltaSource(
-            location,
-            new SyncContext(memory, ParallelCalls.NONE, Clock.systemUTC(), SmallThresholds.ALL));
+        new DeltaProvider()
+            .open(
+                location,
+                new SyncContext(
+                    memory, ParallelCalls.NONE, Clock.systemUTC(), SmallThresholds.ALL));
     List<String> gone = new ArrayList<>();
     Map<Location, Optional<String>> followed = new HashMap<>();
     for (int step = 0; step < 40; step++) {
@@ -149,7 +153,8 @@ class DeltaSourceTest {
                     List.of(),
                     Optional.empty(),
                     Duration.ZERO,
-                    Set.of()),
+                    Set.of(),
+                    false),
                 file))
         .singleElement()
         .asString()
@@ -171,7 +176,14 @@ class DeltaSourceTest {
         KernelAudit.of(
             location,
             memory,
-            new Update(state, "", true, Cursor.over(List.of(changes).iterator()), List.of()),
+            new Update(
+                state,
+                state.version() - 1,
+                "",
+                Update.Effect.CHANGES,
+                Cursor.over(List.of(changes).iterator()),
+                List.of(),
+                Optional.empty()),
             Optional.empty());
     assertThat(audit.unavailable()).isEmpty();
     return audit.differences();
@@ -256,8 +268,8 @@ class DeltaSourceTest {
     calls.take();
 
     SourceLog log =
-        new DeltaSource(
-                location, new SyncContext(calls.storage(), ParallelCalls.NONE, Clock.systemUTC()))
+        new DeltaProvider()
+            .open(location, new SyncContext(calls.storage(), ParallelCalls.NONE, Clock.systemUTC()))
             .open(Optional.of(synced));
     assertThat(log.match(synced)).isEqualTo(Match.SAME);
     List<Update> updates = new ArrayList<>();
@@ -430,7 +442,13 @@ class DeltaSourceTest {
     DataFile file = ((FileChange.Added) changesOf(head()).get(0)).file();
     assertThat(file.location()).isEqualTo(location.resolve(path));
     assertThat(file.rows()).isEmpty();
-    assertThat(source.inspect(head().state(), file, Detail.STATISTICS).corrected().rows())
+    assertThat(
+            new ParquetFiles(
+                    new SyncContext(calls.storage(), ParallelCalls.NONE, Clock.systemUTC()),
+                    SharedFooters.NONE)
+                .inspect(head().state(), file, Detail.STATISTICS)
+                .corrected()
+                .rows())
         .hasValue(TestTable.ROWS_PER_FILE);
     assertThat(file.partition()).containsOnlyNulls();
     calls.take();
@@ -483,7 +501,8 @@ class DeltaSourceTest {
             (name, code) ->
                 assertCode(
                     () ->
-                        new DeltaSource(
+                        new DeltaProvider()
+                            .open(
                                 Location.parse("s3://lake/" + name),
                                 new SyncContext(memory, ParallelCalls.NONE, Clock.systemUTC()))
                             .open(Optional.empty()),

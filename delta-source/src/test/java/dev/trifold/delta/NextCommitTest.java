@@ -39,7 +39,8 @@ class NextCommitTest {
   private final CallLog calls = new CallLog(memory);
   private final TestTable table = TestTable.create(memory, location);
   private final Position synced =
-      new DeltaSource(location, new SyncContext(memory, ParallelCalls.NONE, Clock.systemUTC()))
+      new DeltaProvider()
+          .open(location, new SyncContext(memory, ParallelCalls.NONE, Clock.systemUTC()))
           .open(Optional.empty())
           .snapshot(0, Detail.FILES)
           .state()
@@ -122,7 +123,8 @@ class NextCommitTest {
                 return proceed.get();
               }
             });
-    return new DeltaSource(location, new SyncContext(storage, overlap, Clock.systemUTC()))
+    return new DeltaProvider()
+        .open(location, new SyncContext(storage, overlap, Clock.systemUTC()))
         .openForNext(synced);
   }
 

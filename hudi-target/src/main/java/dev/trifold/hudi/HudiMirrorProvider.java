@@ -11,36 +11,29 @@ import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
-import dev.trifold.storage.Location;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The Hudi mirror: a plain copy-on-write table of copies. See docs/hudi-mirror.md. */
 public final class HudiMirrorProvider implements TargetProvider {
   public static final String NAME = "hudi-mirror";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
+  /** It asks for statistics, since bounds tell which calendar a file's ancient dates are in. */
+  private static final Descriptor DESCRIPTOR =
+      new Descriptor(
+          NAME,
+          "_hudi",
+          "hudi",
+          "instant",
+          Detail.STATISTICS,
+          Set.of(Trait.MOVABLE),
+          List.of(),
+          Map.of());
 
   @Override
-  public Location folderIn(Location table) {
-    return table.resolve("_hudi");
-  }
-
-  @Override
-  public boolean canMove() {
-    return true;
-  }
-
-  @Override
-  public boolean isDefault() {
-    return false;
-  }
-
-  /** The rewriter needs the bounds to tell which calendar a file's ancient dates are in. */
-  @Override
-  public Detail detail() {
-    return Detail.STATISTICS;
+  public Descriptor descriptor() {
+    return DESCRIPTOR;
   }
 
   @Override
@@ -56,11 +49,6 @@ public final class HudiMirrorProvider implements TargetProvider {
   @Override
   public TargetAdmin admin(TargetPlace place, SyncContext context) {
     return new MirrorAdmin(folderOf(place, context), place);
-  }
-
-  @Override
-  public String commitNoun() {
-    return "instant";
   }
 
   private static HudiFolder folderOf(TargetPlace place, SyncContext context) {

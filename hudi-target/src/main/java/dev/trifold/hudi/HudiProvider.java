@@ -9,8 +9,9 @@ import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
-import dev.trifold.storage.Location;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The Hudi target: a copy-on-write table of version 6 over Delta's own folder. See docs/hudi.md.
@@ -18,19 +19,20 @@ import java.util.Map;
 public final class HudiProvider implements TargetProvider {
   public static final String NAME = "hudi";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
+  private static final Descriptor DESCRIPTOR =
+      new Descriptor(
+          NAME,
+          ".hoodie",
+          NAME,
+          "instant",
+          Detail.FILES,
+          Set.of(Trait.DEFAULT),
+          List.of(),
+          Map.of("hoodie.metadata.enable", "true"));
 
   @Override
-  public Location folderIn(Location table) {
-    return table.resolve(".hoodie");
-  }
-
-  @Override
-  public Detail detail() {
-    return Detail.FILES;
+  public Descriptor descriptor() {
+    return DESCRIPTOR;
   }
 
   @Override
@@ -41,16 +43,6 @@ public final class HudiProvider implements TargetProvider {
   @Override
   public TargetAdmin admin(TargetPlace place, SyncContext context) {
     return new HudiAdmin(folderOf(place, context));
-  }
-
-  @Override
-  public String commitNoun() {
-    return "instant";
-  }
-
-  @Override
-  public Map<String, String> sparkOptions() {
-    return Map.of("hoodie.metadata.enable", "true");
   }
 
   private static HudiFolder folderOf(TargetPlace place, SyncContext context) {

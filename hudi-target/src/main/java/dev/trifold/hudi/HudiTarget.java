@@ -92,10 +92,10 @@ final class HudiTarget implements Target {
             hoodie,
             timeline,
             finished.damagedBy(TrifoldException.damagedTarget("It is purged.", null)),
-            state,
+            update,
             schema);
       }
-      return beginOn(finished, state, schema, mode);
+      return beginOn(finished, update, schema, mode);
     } catch (TrifoldException e) {
       if (mode.trustsTarget() || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
         throw e;
@@ -103,21 +103,22 @@ final class HudiTarget implements Target {
       if (mode != Mode.REBUILD) {
         hoodie.requireNoForeignInstant(hoodie.listRoot(), e);
       }
-      return new StartWrite(hoodie, timeline, base.damagedBy(e), state, schema);
+      return new StartWrite(hoodie, timeline, base.damagedBy(e), update, schema);
     }
   }
 
-  private Write beginOn(TimelineHead base, TableState state, String schema, Mode mode) {
+  private Write beginOn(TimelineHead base, Update update, String schema, Mode mode) {
+    TableState state = update.state();
     if (base.step().isEmpty()) {
       if (mode == Mode.INCREMENTAL) {
         throw TrifoldException.needsSnapshot("There is no Hudi table yet.");
       }
-      return new StartWrite(hoodie, timeline, base, state, schema);
+      return new StartWrite(hoodie, timeline, base, update, schema);
     }
     Step before = base.step().get();
     Refusals.checkPartitioning(batch.partitioning(before), Partitioning.of(state.partitionBy()));
     String instant = Instants.next(state.position().time(), batch.lastInstant(before));
-    var pending = new PendingCommit(hoodie, state, schema, instant);
+    var pending = new PendingCommit(hoodie, update, schema, instant);
     if (mode == Mode.INCREMENTAL) {
       if (batch.isEmpty()) {
         compactor.compactIfOverdue();

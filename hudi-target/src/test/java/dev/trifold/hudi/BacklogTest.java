@@ -69,7 +69,16 @@ class BacklogTest {
       var state = table.state(version, Versions.SCHEMA, List.of(Versions.DAY));
       try (Write write =
           target.begin(
-              new Update(state, "", true, Optional::empty, List.of()), Mode.INCREMENTAL, null)) {
+              new Update(
+                  state,
+                  state.version() - 1,
+                  "",
+                  Update.Effect.CHANGES,
+                  Optional::empty,
+                  List.of(),
+                  Optional.empty()),
+              Mode.INCREMENTAL,
+              null)) {
         if (version <= 4) {
           write.accept(
               List.of(Versions.added(Versions.locationOf("1a"), 100 - version, List.of(1))));

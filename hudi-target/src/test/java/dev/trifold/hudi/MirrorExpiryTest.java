@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.spi.FakeSource;
 import dev.trifold.spi.TargetAdmin;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
+import dev.trifold.testing.Given;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -75,7 +75,7 @@ class MirrorExpiryTest extends MirrorFixture {
     sync();
     keep(4, Duration.ZERO);
     sync();
-    settings = new TargetSettings(OptionalInt.empty(), OptionalInt.empty(), Duration.ZERO);
+    settings = Given.settings(OptionalInt.empty(), OptionalInt.empty(), Duration.ZERO);
     for (int i = 0; i < 15; i++) {
       source.add(source.file("oslo", "f" + i));
       sync();

@@ -24,10 +24,10 @@ import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.Progress;
-import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.testing.FakeClock;
+import dev.trifold.testing.Given;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,7 +62,7 @@ abstract class MirrorFixture {
   }
 
   void keep(int commits, Duration grace) {
-    settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(commits), grace);
+    settings = Given.settings(OptionalInt.empty(), OptionalInt.of(commits), grace);
   }
 
   TargetRef target(Storage storage) {
@@ -74,12 +74,12 @@ abstract class MirrorFixture {
   }
 
   TargetSync process(Storage storage) {
-    return new TargetSync(source, target(storage), List.of());
+    return new TargetSync(source, source.files(), target(storage), List.of());
   }
 
   SyncResult attempt(Storage storage, boolean full) {
     return process(storage)
-        .run(new SyncOptions(full, OptionalLong.empty(), false, true, Progress.NONE));
+        .run(Given.options(full, OptionalLong.empty(), false, true, Progress.NONE));
   }
 
   /** Syncs as a new process would, after which the mirror must equal the source's head. */

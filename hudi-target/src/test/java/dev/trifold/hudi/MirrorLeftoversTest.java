@@ -11,7 +11,7 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.sync.Progress;
 import dev.trifold.sync.Shard;
-import dev.trifold.sync.SyncOptions;
+import dev.trifold.testing.Given;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -118,7 +118,7 @@ class MirrorLeftoversTest extends MirrorFixture {
     process(memory).prepare(Shard.ALL, Progress.NONE);
     source.remove(oslo);
 
-    process(memory).run(new SyncOptions(false, OptionalLong.of(1), false, true, Progress.NONE));
+    process(memory).run(Given.options(false, OptionalLong.of(1), false, true, Progress.NONE));
     assertThat(storedCopies()).hasSize(3);
     assertReadsVersion(1);
 

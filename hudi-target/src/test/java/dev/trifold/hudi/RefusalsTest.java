@@ -102,7 +102,8 @@ class RefusalsTest {
             List.of(),
             Optional.empty(),
             Duration.ZERO,
-            Set.of("iceberg", "hudi"));
+            Set.of("iceberg", "hudi"),
+            false);
     assertRefused(
         "hudi_uniform", () -> Versions.commit(table.target(), state, Mode.SNAPSHOT, List.of()));
     assertThat(table.stored()).isEmpty();

@@ -37,6 +37,7 @@ import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.testing.Given;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,7 +81,7 @@ final class Versions {
   }
 
   static Target target(Storage storage, int keep) {
-    var settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(keep));
+    var settings = Given.settings(OptionalInt.empty(), OptionalInt.of(keep));
     return ref(TABLE, storage, settings).open();
   }
 
@@ -109,7 +110,7 @@ final class Versions {
     return TargetRef.in(
             TABLE,
             new HudiProvider(),
-            new TargetSettings(OptionalInt.empty(), keep),
+            Given.settings(OptionalInt.empty(), keep),
             new SyncContext(through, overlap, CLOCK, thresholds))
         .open();
   }
@@ -210,7 +211,8 @@ final class Versions {
         List.of(),
         Optional.empty(),
         Duration.ofDays(7),
-        Set.of());
+        Set.of(),
+        false);
   }
 
   static FileChange.Added added(Location file, long bytes, List<Object> partition) {
@@ -221,7 +223,17 @@ final class Versions {
   static Write.Committed commit(
       Target target, TableState state, Mode mode, List<FileChange> changes) {
     try (Write write =
-        target.begin(new Update(state, "", true, Optional::empty, List.of()), mode, null)) {
+        target.begin(
+            new Update(
+                state,
+                state.version() - 1,
+                "",
+                Update.Effect.CHANGES,
+                Optional::empty,
+                List.of(),
+                Optional.empty()),
+            mode,
+            null)) {
       write.accept(changes);
       return write.commit(state.position());
     }

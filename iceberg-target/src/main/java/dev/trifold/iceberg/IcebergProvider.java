@@ -1,6 +1,7 @@
 package dev.trifold.iceberg;
 
 import dev.trifold.iceberg.folder.IcebergFolder;
+import dev.trifold.iceberg.metadata.FormatVersion;
 import dev.trifold.model.Detail;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.Target;
@@ -8,30 +9,28 @@ import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
-import dev.trifold.storage.Location;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The Iceberg target. See docs/iceberg.md. */
 public final class IcebergProvider implements TargetProvider {
   public static final String NAME = "iceberg";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
+  private static final Descriptor DESCRIPTOR =
+      new Descriptor(
+          NAME,
+          "_iceberg",
+          NAME,
+          "snapshot",
+          Detail.STATISTICS,
+          Set.of(Trait.DEFAULT, Trait.MOVABLE),
+          List.of(FormatVersion.CHOICE),
+          Map.of());
 
   @Override
-  public Location folderIn(Location table) {
-    return table.resolve("_iceberg");
-  }
-
-  @Override
-  public boolean canMove() {
-    return true;
-  }
-
-  @Override
-  public Detail detail() {
-    return Detail.STATISTICS;
+  public Descriptor descriptor() {
+    return DESCRIPTOR;
   }
 
   @Override
@@ -42,11 +41,6 @@ public final class IcebergProvider implements TargetProvider {
   @Override
   public TargetAdmin admin(TargetPlace place, SyncContext context) {
     return new IcebergAdmin(folderOf(place, context), context.clock());
-  }
-
-  @Override
-  public String commitNoun() {
-    return "snapshot";
   }
 
   private static IcebergFolder folderOf(TargetPlace place, SyncContext context) {

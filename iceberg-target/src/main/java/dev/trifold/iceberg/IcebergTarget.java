@@ -15,6 +15,7 @@ import dev.trifold.iceberg.manifest.ManifestList;
 import dev.trifold.iceberg.manifest.ManifestListEntry;
 import dev.trifold.iceberg.manifest.SnapshotManifests;
 import dev.trifold.iceberg.metadata.BaseVersion;
+import dev.trifold.iceberg.metadata.FormatVersion;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.MetadataVersions;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
@@ -88,7 +89,7 @@ final class IcebergTarget implements Target {
       throw base.fault().get();
     }
     if (base.metadata().isPresent()
-        && settings.icebergVersion().orElse(3) < base.metadata().get().formatVersion()) {
+        && FormatVersion.askedIn(settings).orElse(3) < base.metadata().get().formatVersion()) {
       throw new TrifoldException(
           TrifoldException.Kind.DAMAGED_TARGET,
           ErrorCode.ICEBERG_DOWNGRADE,
@@ -310,7 +311,7 @@ final class IcebergTarget implements Target {
                 .readers()
                 .filter(named -> !named.equals(metadata.copies().readers()))
                 .isPresent()
-            || settings.icebergVersion().orElse(2) > metadata.formatVersion()
+            || FormatVersion.askedIn(settings).orElse(2) > metadata.formatVersion()
             || settings.keepSnapshots().orElse(metadata.keepSnapshots())
                 != metadata.keepSnapshots();
     return new TargetCommit(

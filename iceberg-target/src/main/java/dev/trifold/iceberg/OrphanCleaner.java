@@ -216,7 +216,7 @@ final class OrphanCleaner {
             requireNonNull(lists.get(oldest)),
             list ->
                 reachable.mark(
-                    new SnapshotRecord(0, -1, 0, -1, list.location().toString(), -1, 0, "")))
+                    new SnapshotRecord(0, -1, 0, -1, list.location().toString(), -1, -1, 0, "")))
         .forEachRemaining(whole -> {});
     return oldest;
   }

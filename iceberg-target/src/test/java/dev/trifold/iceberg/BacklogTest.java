@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetRef;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.DeniedWrite;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.TargetSync;
+import dev.trifold.testing.Given;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 class BacklogTest extends IcebergFixture {
   @BeforeEach
   void fallBehindByTwelveCommits() {
-    settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(4));
+    settings = Given.settings(OptionalInt.empty(), OptionalInt.of(4));
     source.add(oslo);
     sync();
     for (int i = 0; i < 6; i++) {
@@ -47,7 +47,10 @@ class BacklogTest extends IcebergFixture {
       denied.comesAfter(failed);
 
       new TargetSync(
-              source, TargetRef.in(table, new IcebergProvider(), settings, context), List.of())
+              source,
+              source.files(),
+              TargetRef.in(table, new IcebergProvider(), settings, context),
+              List.of())
           .run(SyncOptions.DEFAULT);
 
       assertThat(checkedVersions()).as("with write %d failed", failed).isNotEmpty();

@@ -19,9 +19,9 @@ import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.Copied;
 import dev.trifold.sync.Progress;
 import dev.trifold.sync.Shard;
-import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
+import dev.trifold.testing.Given;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -102,7 +102,7 @@ class CopiesTest extends IcebergFixture {
     sync();
     source.add().add().cleanLogBefore(5);
     sync();
-    settings = new TargetSettings(OptionalInt.of(3), OptionalInt.empty());
+    settings = Given.settings(OptionalInt.of(3), OptionalInt.empty());
     sync();
     assertThat(trySync(true).copied()).isEqualTo(Copied.NONE);
 
@@ -118,7 +118,7 @@ class CopiesTest extends IcebergFixture {
     long prepared = 0;
     for (int shard = 0; shard < 2; shard++) {
       prepared +=
-          new TargetSync(source, target(), List.of())
+          new TargetSync(source, source.files(), target(), List.of())
               .prepare(new Shard(shard, 3), Progress.NONE)
               .copied()
               .files();
@@ -159,8 +159,8 @@ class CopiesTest extends IcebergFixture {
           }
         };
     SyncResult result =
-        new TargetSync(source, target(), List.of())
-            .run(new SyncOptions(false, OptionalLong.empty(), false, false, progress));
+        new TargetSync(source, source.files(), target(), List.of())
+            .run(Given.options(false, OptionalLong.empty(), false, false, progress));
 
     assertThat(result.copied()).isEqualTo(new Copied(2, oslo.bytes() + pune.bytes()));
     assertThat(done).containsExactly(0L, 1L, 2L, 3L);
@@ -339,7 +339,7 @@ class CopiesTest extends IcebergFixture {
 
   private void rewrite(Rewrite files, int keep) {
     settings =
-        new TargetSettings(OptionalInt.empty(), OptionalInt.of(keep)).rewriting(Optional.of(files));
+        Given.settings(OptionalInt.empty(), OptionalInt.of(keep)).rewriting(Optional.of(files));
   }
 
   private void hasMilliseconds(DataFile... files) {

@@ -113,6 +113,7 @@ class CostTest extends IcebergFixture {
     var sync =
         new TargetSync(
             source,
+            source.files(),
             TargetRef.in(
                 table, new IcebergProvider(), settings, new SyncContext(storage, overlap, clock)),
             List.of());

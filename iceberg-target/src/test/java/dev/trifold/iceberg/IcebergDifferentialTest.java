@@ -11,7 +11,7 @@ import dev.trifold.model.Detail;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Type.Simple;
-import dev.trifold.spi.TargetSettings;
+import dev.trifold.testing.Given;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -144,7 +144,7 @@ class IcebergDifferentialTest extends IcebergFixture {
   }
 
   private List<DataFile> start(int formatVersion, int count) {
-    settings = new TargetSettings(OptionalInt.of(formatVersion), OptionalInt.empty());
+    settings = Given.settings(OptionalInt.of(formatVersion), OptionalInt.empty());
     List<DataFile> files = files(count);
     source
         .define(Stream.concat(values.stream(), partitions.stream()).toList(), partitions)

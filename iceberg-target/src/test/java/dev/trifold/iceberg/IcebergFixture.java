@@ -19,10 +19,10 @@ import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
 import dev.trifold.sync.Progress;
-import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.testing.FakeClock;
+import dev.trifold.testing.Given;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -60,7 +60,7 @@ abstract class IcebergFixture {
         table,
         new IcebergProvider(),
         new TargetSettings(
-            settings.icebergVersion(),
+            settings.choices(),
             settings.keepSnapshots(),
             settings.rewrite(),
             settings.readers(),
@@ -70,8 +70,8 @@ abstract class IcebergFixture {
   }
 
   SyncResult trySync(boolean full) {
-    return new TargetSync(source, target(), List.of())
-        .run(new SyncOptions(full, OptionalLong.empty(), false, true, Progress.NONE));
+    return new TargetSync(source, source.files(), target(), List.of())
+        .run(Given.options(full, OptionalLong.empty(), false, true, Progress.NONE));
   }
 
   SyncResult sync() {

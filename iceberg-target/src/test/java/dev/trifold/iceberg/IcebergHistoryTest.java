@@ -14,6 +14,7 @@ import dev.trifold.model.Type.Simple;
 import dev.trifold.spi.FakeSource;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.sync.SyncResult;
+import dev.trifold.testing.Given;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -82,7 +83,7 @@ class IcebergHistoryTest extends IcebergFixture {
 
   @Test
   void aTagOutlastsExpiryUntilItsOwnTimeIsUp() {
-    settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(3));
+    settings = Given.settings(OptionalInt.empty(), OptionalInt.of(3));
     source.add(FakeSource.withDeleted(oslo, 1L));
     sync();
     settings = TargetSettings.REMEMBERED;

@@ -9,7 +9,6 @@ import dev.trifold.spi.Publisher;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetRef;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
@@ -17,6 +16,7 @@ import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
+import dev.trifold.testing.Given;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
@@ -83,7 +83,7 @@ class PinnedFilesTest extends IcebergFixture {
 
   @BeforeEach
   void keepFewSnapshots() {
-    settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(3));
+    settings = Given.settings(OptionalInt.empty(), OptionalInt.of(3));
     source.add(oslo);
   }
 
@@ -173,7 +173,10 @@ class PinnedFilesTest extends IcebergFixture {
     var context = new SyncContext(slow, ParallelCalls.NONE, clock);
 
     new TargetSync(
-            source, TargetRef.in(table, new IcebergProvider(), settings, context), List.of(first))
+            source,
+            source.files(),
+            TargetRef.in(table, new IcebergProvider(), settings, context),
+            List.of(first))
         .run(SyncOptions.DEFAULT);
 
     assertThat(paused).isTrue();
@@ -215,7 +218,8 @@ class PinnedFilesTest extends IcebergFixture {
     for (int i = 0; i < times; i++) {
       update();
       SyncResult result =
-          new TargetSync(source, target(), List.of(catalogs)).run(SyncOptions.DEFAULT);
+          new TargetSync(source, source.files(), target(), List.of(catalogs))
+              .run(SyncOptions.DEFAULT);
       assertThat(result.error()).isEmpty();
     }
   }

@@ -8,13 +8,12 @@ import dev.trifold.spi.FakeSource;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetRef;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.sync.Progress;
-import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.TargetSync;
+import dev.trifold.testing.Given;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ class ReadersInFlightTest extends IcebergFixture {
   @Test
   void whatAReaderLoadedStaysForTheGraceAndThenGoes() {
     readerGrace = Duration.ofSeconds(60);
-    settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(3));
+    settings = Given.settings(OptionalInt.empty(), OptionalInt.of(3));
     source.add(oslo);
     Deque<Set<String>> loaded = new ArrayDeque<>();
     int mostFiles = 0;
@@ -70,8 +69,8 @@ class ReadersInFlightTest extends IcebergFixture {
     Progress watch =
         (done, all, files) -> most.accumulateAndGet(memory.list(metadata, "").size(), Math::max);
 
-    new TargetSync(source, target(), List.of())
-        .run(new SyncOptions(false, OptionalLong.empty(), false, false, watch));
+    new TargetSync(source, source.files(), target(), List.of())
+        .run(Given.options(false, OptionalLong.empty(), false, false, watch));
 
     assertThat(most.get()).as("the kept lists, and the next hundred").isBetween(200, 215);
     assertThat(newestFile().name()).as("one for each 1,000 commits").isEqualTo("v5.metadata.json");
@@ -79,7 +78,7 @@ class ReadersInFlightTest extends IcebergFixture {
 
   @Test
   void readersTravelByDeltasVersionNumber() {
-    settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(2));
+    settings = Given.settings(OptionalInt.empty(), OptionalInt.of(2));
     source.add(oslo);
     sync();
     source.add(lima);

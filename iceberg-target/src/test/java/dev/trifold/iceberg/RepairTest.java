@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.model.DataFile;
 import dev.trifold.spi.FakeSource;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.testing.Given;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -26,7 +26,7 @@ class RepairTest extends IcebergFixture {
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
   void tagsAreWrittenAgainAfterEveryOldFileWasDeleted(int formatVersion) {
-    settings = new TargetSettings(OptionalInt.of(formatVersion), OptionalInt.empty());
+    settings = Given.settings(OptionalInt.of(formatVersion), OptionalInt.empty());
     source.add(FakeSource.withDeleted(oslo, 1L));
     sync();
     tag("first");

@@ -10,6 +10,7 @@ import dev.trifold.model.Type.Field;
 import dev.trifold.spi.FakeSource;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
+import dev.trifold.testing.Given;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -82,7 +83,7 @@ class SnapshotsTest extends IcebergFixture {
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
   void everyKeptSnapshotOfARandomHistoryHoldsItsVersion(int formatVersion) {
-    settings = new TargetSettings(OptionalInt.of(formatVersion), OptionalInt.of(15));
+    settings = Given.settings(OptionalInt.of(formatVersion), OptionalInt.of(15));
     var random = new Random(formatVersion);
     List<DataFile> pool =
         IntStream.range(0, 40).mapToObj(i -> source.file("c" + i % 5, "f" + i)).toList();
@@ -119,7 +120,7 @@ class SnapshotsTest extends IcebergFixture {
   void upgradesToV3InPlaceAndGivesEveryRowAnId() {
     source.add(withDeleted(oslo, 1L, 5_000_000_000L), lima);
     sync();
-    settings = new TargetSettings(OptionalInt.of(3), OptionalInt.empty());
+    settings = Given.settings(OptionalInt.of(3), OptionalInt.empty());
     assertThat(sync().warnings()).anyMatch(warning -> warning.contains("Athena"));
     settings = TargetSettings.REMEMBERED;
     source.remove(lima).add(source.file("pune", "c"));
@@ -139,7 +140,7 @@ class SnapshotsTest extends IcebergFixture {
         .drain(file -> file.deleted().get().forEachRemaining((long row) -> deleted.add(row)));
     assertThat(deleted).containsExactly(1L, 5_000_000_000L);
 
-    settings = new TargetSettings(OptionalInt.of(2), OptionalInt.empty());
+    settings = Given.settings(OptionalInt.of(2), OptionalInt.empty());
     assertThat(trySync(false).error().orElseThrow().code()).isEqualTo("iceberg_downgrade");
     assertThat(trySync(true).error()).isEmpty();
   }

@@ -1,11 +1,11 @@
 package dev.trifold.benchmark;
 
+import dev.trifold.cli.BuiltInPlugins;
+import dev.trifold.job.Clients;
 import dev.trifold.plugins.Format;
-import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import dev.trifold.translate.Clients;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -77,7 +77,7 @@ final class Backlogs {
     System.setProperty("aws.endpointUrl", "http://127.0.0.1:" + port);
     Process server = command.start();
     try (var relay = new SlowRelay(port, AS_ON_S3);
-        Clients clients = Clients.forCommand(Plugins.BUILT_IN)) {
+        Clients clients = Clients.forCommand(BuiltInPlugins.ALL)) {
       new Backlogs(launcher, clients.storage(Settings.NONE), relay, scratch).measure(runs);
     } finally {
       server.destroyForcibly().waitFor();

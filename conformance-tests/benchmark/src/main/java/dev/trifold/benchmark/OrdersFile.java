@@ -1,6 +1,6 @@
 package dev.trifold.benchmark;
 
-import dev.trifold.delta.datafile.ParquetFooter;
+import dev.trifold.parquet.footer.ParquetFooter;
 import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
 import java.io.FileOutputStream;

@@ -1,8 +1,10 @@
 package dev.trifold.benchmark;
 
+import dev.trifold.cli.BuiltInPlugins;
+import dev.trifold.job.Clients;
 import dev.trifold.plugins.Format;
+import dev.trifold.settings.Settings;
 import dev.trifold.spi.SyncContext;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
@@ -10,7 +12,6 @@ import dev.trifold.storage.ParallelCalls;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
-import dev.trifold.translate.TableJob;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -46,9 +47,9 @@ final class SlowestSync implements InterceptedStorage.Interceptor {
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       TargetSync sync =
-          new TableJob(
-                  Location.of(table.root()),
-                  TargetSettings.REMEMBERED,
+          Clients.forCommand(BuiltInPlugins.ALL)
+              .job(Location.of(table.root()), Settings.NONE)
+              .within(
                   new SyncContext(
                       new InterceptedStorage(new LocalStorage(), storage),
                       new ParallelCalls(threads, 16),

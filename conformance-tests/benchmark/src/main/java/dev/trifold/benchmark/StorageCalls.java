@@ -1,8 +1,10 @@
 package dev.trifold.benchmark;
 
+import dev.trifold.cli.BuiltInPlugins;
+import dev.trifold.job.Clients;
 import dev.trifold.plugins.Format;
+import dev.trifold.settings.Settings;
 import dev.trifold.spi.SyncContext;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.DryRunStorage;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.LocalStorage;
@@ -12,7 +14,6 @@ import dev.trifold.storage.Storage;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
-import dev.trifold.translate.TableJob;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -187,9 +188,9 @@ final class StorageCalls implements InterceptedStorage.Interceptor {
   }
 
   private static TargetSync open(Storage storage, BigTable table, Format format) {
-    return new TableJob(
-            Location.of(table.root()),
-            TargetSettings.REMEMBERED,
+    return Clients.forCommand(BuiltInPlugins.ALL)
+        .job(Location.of(table.root()), Settings.NONE)
+        .within(
             new SyncContext(
                 storage,
                 new ParallelCalls(task -> new Thread(task).start(), 16),

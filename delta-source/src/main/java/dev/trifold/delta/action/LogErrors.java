@@ -1,7 +1,7 @@
 package dev.trifold.delta.action;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.storage.Location;
@@ -45,13 +45,11 @@ public final class LogErrors {
         cause);
   }
 
-  public static String reasonOf(Exception e) {
-    String reason =
-        e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
-    String line =
-        reason == null ? e.getClass().getSimpleName() : reason.lines().findFirst().orElse("");
-    int source = line.indexOf(" (start marker at");
-    return line.substring(0, source >= 0 ? source : Math.min(line.length(), 160));
+  /**
+   * Jackson ends a reason with the place in its input, which means nothing in one line of a log.
+   */
+  private static String reasonOf(Exception e) {
+    return Text.reasonOf(e).replaceFirst(" \\(start marker at.*", "");
   }
 
   public static TrifoldException empty(String fileName) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trifold.model.Update;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -98,6 +99,13 @@ public final class TableActions {
   public void fillFrom(TableActions older) {
     protocol = protocol != null ? protocol : older.protocol;
     metadata = metadata != null ? metadata : older.metadata;
+  }
+
+  public Update.Effect effect() {
+    if (operation.equals("RESTORE")) {
+      return Update.Effect.RESTORES;
+    }
+    return changesRows || !hasFileActions ? Update.Effect.CHANGES : Update.Effect.REARRANGES;
   }
 
   public boolean isComplete() {

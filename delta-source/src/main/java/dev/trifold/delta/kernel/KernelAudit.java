@@ -3,7 +3,6 @@ package dev.trifold.delta.kernel;
 import static java.util.Objects.requireNonNull;
 
 import dev.trifold.delta.action.FilePaths;
-import dev.trifold.delta.action.LogErrors;
 import dev.trifold.delta.log.LineScanner;
 import dev.trifold.delta.log.RatifiedLogFiles;
 import dev.trifold.delta.value.PartitionValues;
@@ -102,7 +101,7 @@ public final class KernelAudit {
           audit.differences,
           Optional.of(
               "Delta Kernel cannot read this version, so the log was read by Trifold alone ("
-                  + LogErrors.reasonOf(e)
+                  + Text.reasonOf(e)
                   + ")."));
     }
   }

@@ -1,7 +1,7 @@
 package dev.trifold.delta.kernel;
 
-import dev.trifold.delta.log.RangeReader;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.RangeReader;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
@@ -115,7 +115,7 @@ final class KernelFileIO implements FileIO {
   }
 
   private static UnsupportedOperationException readOnly() {
-    return new UnsupportedOperationException("the Delta table is only read");
+    return new UnsupportedOperationException("these files are only read");
   }
 
   private static final class Stream extends SeekableInputStream {

@@ -1,7 +1,7 @@
 package dev.trifold.delta.log;
 
 import dev.trifold.delta.action.LogErrors;
-import dev.trifold.spi.CommitCatalog;
+import dev.trifold.delta.catalog.CommitCatalog;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
 import java.util.NavigableMap;

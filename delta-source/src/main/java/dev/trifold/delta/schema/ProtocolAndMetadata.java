@@ -125,7 +125,14 @@ public record ProtocolAndMetadata(
 
   public TableState stateAt(Position position) {
     return new TableState(
-        position, schema, partitionBy, hiddenColumns, description, fileRetention, ownFormats);
+        position,
+        schema,
+        partitionBy,
+        hiddenColumns,
+        description,
+        fileRetention,
+        ownFormats,
+        mappedById);
   }
 
   private static boolean isMapped(JsonNode configuration) {

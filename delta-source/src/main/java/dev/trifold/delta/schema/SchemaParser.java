@@ -7,6 +7,7 @@ import dev.trifold.delta.action.LogErrors;
 import dev.trifold.delta.action.LogJson;
 import dev.trifold.delta.value.IntervalType;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
@@ -67,7 +68,7 @@ final class SchemaParser {
     } catch (StreamConstraintsException e) {
       throw tooLarge();
     } catch (JsonProcessingException e) {
-      throw LogErrors.inLog("its schema cannot be parsed (" + LogErrors.reasonOf(e) + ")", e);
+      throw LogErrors.inLog("its schema cannot be parsed (" + Text.reasonOf(e) + ")", e);
     }
     if (!root.path("fields").isArray()) {
       throw LogErrors.inLog("its metaData action has no schema");

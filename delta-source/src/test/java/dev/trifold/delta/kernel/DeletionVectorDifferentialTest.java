@@ -2,8 +2,8 @@ package dev.trifold.delta.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trifold.delta.action.StoredDeletionVector;
 import dev.trifold.delta.action.VectorDescriptor;
-import dev.trifold.delta.datafile.StoredDeletionVector;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.Storage;

@@ -2,7 +2,7 @@ package dev.trifold.delta.kernel;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trifold.delta.DeltaSource;
+import dev.trifold.delta.DeltaProvider;
 import dev.trifold.delta.TestTable;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SyncContext;
@@ -34,8 +34,9 @@ class KnownTypesEngineTest {
         "partitionColumns":[],"configuration":{}}}"""
             .formatted(schema.replace("'", "\\\"")));
     var source =
-        new DeltaSource(
-            table.location(), new SyncContext(storage, ParallelCalls.NONE, Clock.systemUTC()));
+        new DeltaProvider()
+            .open(
+                table.location(), new SyncContext(storage, ParallelCalls.NONE, Clock.systemUTC()));
 
     assertThat(source.audit(table.version()))
         .isEqualTo(new Source.Audit(List.of(), Optional.empty()));

@@ -12,6 +12,7 @@ import dev.trifold.hudi.limits.Refusals;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
+import dev.trifold.model.Update;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.Write;
 import dev.trifold.storage.Location;
@@ -36,6 +37,7 @@ public final class PendingCommit {
   private final Location table;
   private CommitFile.Header header;
   private final String instant;
+  private final long follows;
   private final List<String> partitioning;
   private final PartitionFolders folders;
   private final CommitFile file = new CommitFile();
@@ -46,7 +48,9 @@ public final class PendingCommit {
   private final StringBuilder hashes = new StringBuilder();
   private final Set<String> shrunk = new HashSet<>();
 
-  public PendingCommit(HudiFolder hoodie, TableState state, String schema, String instant) {
+  public PendingCommit(HudiFolder hoodie, Update update, String schema, String instant) {
+    TableState state = update.state();
+    this.follows = update.follows();
     this.table = hoodie.paths().table();
     this.maxHashes = hoodie.thresholds().hashesPerClaim();
     this.header = new CommitFile.Header(state.position(), schema);
@@ -57,6 +61,11 @@ public final class PendingCommit {
 
   String instant() {
     return instant;
+  }
+
+  /** See {@link Update#follows}. */
+  long follows() {
+    return follows;
   }
 
   List<String> partitioning() {

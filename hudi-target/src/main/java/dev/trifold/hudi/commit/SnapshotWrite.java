@@ -48,9 +48,11 @@ public final class SnapshotWrite implements Write {
     // A time between two commits gives the earlier one's rows, which is wrong if versions were
     // skipped. A version that is written again keeps its history, unless that is dated in the
     // future.
-    long versionsOn = pending.position().version() - before.position().version();
+    long held = before.position().version();
     this.keepsHistory =
-        !rebuild && (versionsOn == 1 || (versionsOn == 0 && !timeline.isAheadOfTheClock()));
+        !rebuild
+            && (held == pending.follows()
+                || (held == pending.position().version() && !timeline.isAheadOfTheClock()));
     this.stored = new StoredEntries(hoodie, before.slice());
     this.slice = new SliceWriter(hoodie, base, before.lastSlice());
     if (rebuild) {

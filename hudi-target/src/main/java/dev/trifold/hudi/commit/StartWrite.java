@@ -7,6 +7,7 @@ import dev.trifold.hudi.format.Instants;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
+import dev.trifold.model.Update;
 import dev.trifold.spi.Write;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +30,8 @@ public final class StartWrite implements Write {
   private long added;
 
   public StartWrite(
-      HudiFolder hoodie, Timeline timeline, TimelineHead base, TableState state, String schema) {
+      HudiFolder hoodie, Timeline timeline, TimelineHead base, Update update, String schema) {
+    TableState state = update.state();
     this.timeline = timeline;
     this.base = base;
 
@@ -41,7 +43,7 @@ public final class StartWrite implements Write {
       lastSlice = lastSlice(hoodie);
       listDiscards(root, instant);
     }
-    this.pending = new PendingCommit(hoodie, state, schema, instant);
+    this.pending = new PendingCommit(hoodie, update, schema, instant);
     this.slice = new SliceWriter(hoodie, base, lastSlice);
   }
 

@@ -47,7 +47,8 @@ public final class MirrorSchema {
         state.hiddenColumns(),
         state.description(),
         state.fileRetention(),
-        state.ownFormats());
+        state.ownFormats(),
+        state.mappedById());
   }
 
   private Type.Struct shown() {

@@ -252,7 +252,7 @@ public final class MirrorWrite implements Write {
       MirrorStep before = base.committed().get();
       // A time in a gap would give an older version's rows.
       boolean gap =
-          !mode.trustsTarget() || commit.version() > before.contents().position().version() + 1;
+          !mode.trustsTarget() || update.skipsFrom(before.contents().position().version());
       kind = MirrorStep.Kind.COMMIT;
       marks =
           new MirrorStep.Marks(before.marks().swept(), gap ? time : before.marks().floor(), time);

@@ -11,6 +11,7 @@ import dev.trifold.iceberg.manifest.ManifestList;
 import dev.trifold.iceberg.manifest.SnapshotHeader;
 import dev.trifold.iceberg.manifest.SnapshotManifests;
 import dev.trifold.iceberg.metadata.BaseVersion;
+import dev.trifold.iceberg.metadata.FormatVersion;
 import dev.trifold.iceberg.metadata.FutureDates;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.RemovedFiles;
@@ -77,7 +78,7 @@ public record CommitPlan(
     }
     Optional<MetadataJson> earlier = base.metadata();
     int formatVersion =
-        settings.icebergVersion().orElse(earlier.map(MetadataJson::formatVersion).orElse(2));
+        FormatVersion.askedIn(settings).orElse(earlier.map(MetadataJson::formatVersion).orElse(2));
     int keep =
         settings
             .keepSnapshots()

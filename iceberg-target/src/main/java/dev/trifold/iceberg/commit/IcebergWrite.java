@@ -246,6 +246,9 @@ public final class IcebergWrite implements Write {
             repeats ? summary.changesRowCount() : update.changesRows(),
             parent.map(SnapshotRecord::summary).orElseGet(IcebergJson::object));
     totals.put(SnapshotRecord.DELTA_VERSION, Long.toString(update.state().version()));
+    if (update.follows() != update.state().version() - 1) {
+      totals.put(SnapshotRecord.FOLLOWS, Long.toString(update.follows()));
+    }
     totals.put(SnapshotRecord.MARKS, marks);
     update
         .skippedSince()

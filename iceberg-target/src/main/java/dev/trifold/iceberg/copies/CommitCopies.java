@@ -85,7 +85,7 @@ public final class CommitCopies {
             curedForReaders)) {
       throw TrifoldException.needsSnapshot("Other files may need a copy now.");
     }
-    if (generation > 0 && (!incremental || update.operation().equals("RESTORE"))) {
+    if (generation > 0 && (!incremental || update.effect() == Update.Effect.RESTORES)) {
       base.metadata()
           .ifPresent(metadata -> held.learnHistory(metadata, state.fileRetention(), now));
     }

@@ -157,7 +157,7 @@ public record MetadataJson(
     json.append("],\"snapshot-log\":[");
     for (int i = 0; i < mainLine.size(); i++) {
       SnapshotRecord snapshot = mainLine.get(i);
-      if (i > 0 && snapshot.deltaVersion() > mainLine.get(i - 1).deltaVersion() + 1) {
+      if (i > 0 && snapshot.follows() > mainLine.get(i - 1).deltaVersion()) {
         long since = Math.max(mainLine.get(i - 1).timeMillis() + 1, snapshot.gapMillis());
         appendToLog(json.append(','), Math.min(since, snapshot.timeMillis()), GAP);
       }

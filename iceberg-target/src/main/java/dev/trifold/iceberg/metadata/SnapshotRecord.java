@@ -13,6 +13,7 @@ import java.util.Optional;
  *
  * @param parentId -1 if it has none
  * @param deltaVersion -1 for a snapshot that someone else made
+ * @param follows the source version just before its own
  * @param gapMillis when the first of the versions was made that were skipped before it, or 0
  */
 public record SnapshotRecord(
@@ -22,9 +23,13 @@ public record SnapshotRecord(
     int schemaId,
     String manifestList,
     long deltaVersion,
+    long follows,
     long gapMillis,
     String json) {
   public static final String DELTA_VERSION = "trifold.delta-version";
+
+  /** Left out if it is one less than the snapshot's own version. */
+  public static final String FOLLOWS = "trifold.follows-version";
 
   public static final String GAP_SINCE = "trifold.gap-since-ms";
 
@@ -32,13 +37,15 @@ public record SnapshotRecord(
   public static final String MARKS = "trifold.file-marks";
 
   public static SnapshotRecord of(JsonNode snapshot) {
+    long version = snapshot.path("summary").path(DELTA_VERSION).asLong(-1);
     return new SnapshotRecord(
         snapshot.path("snapshot-id").asLong(),
         snapshot.path("parent-snapshot-id").asLong(-1),
         snapshot.path("timestamp-ms").asLong(),
         snapshot.path("schema-id").asInt(-1),
         snapshot.path("manifest-list").asText(),
-        snapshot.path("summary").path(DELTA_VERSION).asLong(-1),
+        version,
+        snapshot.path("summary").path(FOLLOWS).asLong(version - 1),
         snapshot.path("summary").path(GAP_SINCE).asLong(),
         snapshot.toString());
   }

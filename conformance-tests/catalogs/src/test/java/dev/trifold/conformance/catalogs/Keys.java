@@ -1,6 +1,6 @@
 package dev.trifold.conformance.catalogs;
 
-import dev.trifold.input.ConfigNode;
+import dev.trifold.settings.ConfigNode;
 import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
 

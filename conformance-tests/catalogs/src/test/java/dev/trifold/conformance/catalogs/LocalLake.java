@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.cli.Main;
 import dev.trifold.delta.TestTable;
+import dev.trifold.job.Jobs;
 import dev.trifold.plugins.Format;
-import dev.trifold.plugins.Plugins;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetSettings;
@@ -17,7 +17,6 @@ import dev.trifold.storage.Storage;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
-import dev.trifold.translate.TableJob;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +45,7 @@ abstract class LocalLake {
 
   TargetSync open(Format format, Publisher... catalogs) {
     var context = new SyncContext(disk, ParallelCalls.NONE, Clock.systemUTC());
-    return new TableJob(orders.location(), TargetSettings.REMEMBERED, context)
+    return Jobs.of(orders.location(), TargetSettings.REMEMBERED, context)
         .publishingTo(List.of(catalogs))
         .open(format.provider());
   }
@@ -78,7 +77,7 @@ abstract class LocalLake {
     var bytes = new ByteArrayOutputStream();
     var out = new PrintStream(bytes, true, UTF_8);
     String[] all = Stream.concat(Stream.of(arguments), flags.stream()).toArray(String[]::new);
-    int status = Main.run(all, InputStream.nullInputStream(), out, out, Plugins.BUILT_IN);
+    int status = Main.run(all, InputStream.nullInputStream(), out, out, Jobs.PLUGINS);
     return new Ran(status, bytes.toString(UTF_8));
   }
 

@@ -1,8 +1,8 @@
 package dev.trifold.conformance.catalogs;
 
 import dev.trifold.catalog.CatalogProvider;
-import dev.trifold.catalog.metastore.MetastoreProvider;
-import dev.trifold.plugins.Plugins;
+import dev.trifold.catalog.hive.MetastoreProvider;
+import dev.trifold.job.Jobs;
 import dev.trifold.settings.Settings;
 import dev.trifold.testing.Launcher;
 import io.trino.hive.thrift.metastore.Database;
@@ -14,6 +14,7 @@ import io.trino.hive.thrift.metastore.StorageDescriptor;
 import io.trino.hive.thrift.metastore.Table;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore;
 import java.io.File;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Metastore {
   }
 
   static final String DATABASE = "sales";
-  static final CatalogProvider PROVIDER = new MetastoreProvider(Plugins.BUILT_IN.targetNames());
+  static final CatalogProvider PROVIDER = new MetastoreProvider(Jobs.PLUGINS.targetNames());
   static final int PORT = start();
   static final String URI = "thrift://127.0.0.1:" + PORT;
   static final Settings SETTINGS = Keys.of("hive.uri", URI);
@@ -107,7 +108,7 @@ final class Metastore {
 
   private static int start() {
     try {
-      Path built = Launcher.root().resolve("conformance-tests/metastore/target");
+      Path built = Launcher.root().resolve("conformance-tests/fixtures/metastore/target");
       String classPath =
           built.resolve("classes")
               + File.pathSeparator

@@ -153,7 +153,8 @@ class MetastorePublishingIT extends LocalLake {
             List.of(),
             state.description(),
             state.fileRetention(),
-            state.ownFormats());
+            state.ownFormats(),
+            state.mappedById());
 
     catalog.publish(
         new Publication(

@@ -3,6 +3,8 @@ package dev.trifold.conformance.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trifold.job.Jobs;
+import dev.trifold.job.TableJob;
 import dev.trifold.plugins.Format;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetAdmin;
@@ -19,7 +21,7 @@ import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.testing.FakeClock;
-import dev.trifold.translate.TableJob;
+import dev.trifold.testing.Given;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -82,7 +84,7 @@ class ChangingLogIT {
           }
         };
     job =
-        new TableJob(
+        Jobs.of(
             TABLE,
             TargetSettings.REMEMBERED,
             new SyncContext(new InterceptedStorage(storage, watcher), ParallelCalls.NONE, clock));
@@ -209,7 +211,7 @@ class ChangingLogIT {
     publish(writer);
     assertThat(
             job.open(format.provider())
-                .run(new SyncOptions(false, OptionalLong.of(0), false, true, Progress.NONE))
+                .run(Given.options(false, OptionalLong.of(0), false, true, Progress.NONE))
                 .error())
         .isEmpty();
     assertThat(sync().error()).isEmpty();

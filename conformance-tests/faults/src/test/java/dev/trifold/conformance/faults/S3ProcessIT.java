@@ -1,6 +1,7 @@
 package dev.trifold.conformance.faults;
 
 import dev.trifold.conformance.aws.S3Server;
+import dev.trifold.settings.Environment;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.store.s3.S3Storage;
@@ -9,7 +10,7 @@ import org.junit.jupiter.api.AfterEach;
 
 class S3ProcessIT extends ProcessContract {
   private final S3Server server = new S3Server();
-  private final S3Storage stores = new S3Storage(server.settings());
+  private final S3Storage stores = new S3Storage(server.settings(), Environment.ofProcess());
 
   @AfterEach
   void stopServer() {

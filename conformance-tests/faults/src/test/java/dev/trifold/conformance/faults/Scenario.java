@@ -2,6 +2,7 @@ package dev.trifold.conformance.faults;
 
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.InterceptedStorage;
+import dev.trifold.testing.Given;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,7 @@ record Scenario(
       }
     }
     var settings =
-        new TargetSettings(
+        Given.settings(
             OptionalInt.of(random.nextInt(4) == 0 ? 3 : 2),
             OptionalInt.of(1 + random.nextInt(3)),
             Duration.ZERO);

@@ -2,6 +2,7 @@ package dev.trifold.conformance.faults;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.job.Jobs;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.InterceptedStorage.Call;
@@ -10,11 +11,10 @@ import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.Progress;
-import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.sync.UnreadableFiles;
-import dev.trifold.translate.TableJob;
+import dev.trifold.testing.Given;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -119,7 +119,7 @@ final class Syncer implements InterceptedStorage.Interceptor {
     if (crashed || !staysWarm || process.isEmpty()) {
       process =
           Optional.of(
-              new TableJob(
+              Jobs.of(
                       world.writer.location(),
                       world.scenario.settings().rewriting(world.subject.rewrite),
                       context)
@@ -136,7 +136,7 @@ final class Syncer implements InterceptedStorage.Interceptor {
           process
               .get()
               .run(
-                  new SyncOptions(full, OptionalLong.empty(), mayStartOver, true, Progress.NONE)
+                  Given.options(full, OptionalLong.empty(), mayStartOver, true, Progress.NONE)
                       .withdrawingAfter(Optional.of(Duration.ZERO).filter(lag -> world.withdraws)));
       if (!crashed) {
         judge(result, head, cleanUps < world.writer.cleanUps());

@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.job.Jobs;
 import dev.trifold.plugins.Format;
 import dev.trifold.spi.SyncContext;
-import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.InterceptedStorage.Call;
 import dev.trifold.storage.Location;
@@ -16,8 +16,8 @@ import dev.trifold.storage.ParallelCalls;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.testing.Child;
+import dev.trifold.testing.Given;
 import dev.trifold.testing.Launcher;
-import dev.trifold.translate.TableJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,9 +52,9 @@ class UnwritableIT {
       var writer = new DeltaWriter(storage, Location.parse("s3://lake/trips"), new Random(0));
       var readers = new Readers(storage, writer, format);
       var disk = new FillingDisk(room);
-      var settings = new TargetSettings(OptionalInt.empty(), OptionalInt.of(1), Duration.ZERO);
+      var settings = Given.settings(OptionalInt.empty(), OptionalInt.of(1), Duration.ZERO);
       TargetSync sync =
-          new TableJob(
+          Jobs.of(
                   writer.location(),
                   settings,
                   new SyncContext(

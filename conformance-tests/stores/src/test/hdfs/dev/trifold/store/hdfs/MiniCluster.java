@@ -1,6 +1,7 @@
 package dev.trifold.store.hdfs;
 
 import dev.trifold.conformance.stores.TestStore;
+import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
@@ -55,7 +56,7 @@ final class MiniCluster implements TestStore, AutoCloseable {
 
   @Override
   public StoreProvider provider(Map<String, String> environment) {
-    return new HdfsProvider(environment);
+    return new HdfsProvider(Environment.of(environment));
   }
 
   @Override

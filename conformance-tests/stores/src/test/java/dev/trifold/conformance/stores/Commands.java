@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.cli.Main;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.job.Jobs;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.store.StoreProvider;
 import java.io.ByteArrayOutputStream;
@@ -45,6 +46,6 @@ public record Commands(StoreProvider provider) {
         InputStream.nullInputStream(),
         out,
         out,
-        new Plugins(List.of(provider), List.of(), Plugins.BUILT_IN.targets()));
+        new Plugins(Jobs.PLUGINS.sources(), List.of(provider), List.of(), Jobs.PLUGINS.targets()));
   }
 }

@@ -8,6 +8,7 @@ import com.azure.storage.blob.BlobServiceVersion;
 import com.azure.storage.blob.sas.BlobContainerSasPermission;
 import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
 import dev.trifold.conformance.stores.TestStore;
+import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
@@ -76,7 +77,7 @@ final class Azurite implements TestStore, AutoCloseable {
 
   @Override
   public StoreProvider provider(Map<String, String> environment) {
-    return new AzureProvider(environment);
+    return new AzureProvider(Environment.of(environment));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.trifold.store.azure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.conformance.stores.FakeServer;
+import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.PercentEscapes;
@@ -49,7 +50,7 @@ final class FakeDataLake extends FakeServer {
 
   @Override
   public StoreProvider provider(Map<String, String> environment) {
-    return new AzureProvider(environment);
+    return new AzureProvider(Environment.of(environment));
   }
 
   @Override

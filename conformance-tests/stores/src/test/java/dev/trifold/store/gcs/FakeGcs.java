@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.conformance.stores.FakeServer;
+import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.PercentEscapes;
@@ -58,7 +59,7 @@ final class FakeGcs extends FakeServer {
 
   @Override
   public StoreProvider provider(Map<String, String> environment) {
-    return new GcsProvider(environment);
+    return new GcsProvider(Environment.of(environment));
   }
 
   @Override

@@ -1,0 +1,237 @@
+package dev.trifold.conformance.aws;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.trifold.conformance.aws.S3Relay.Reply;
+import dev.trifold.conformance.aws.S3Relay.Request;
+import dev.trifold.error.TrifoldException;
+import dev.trifold.error.TrifoldException.Kind;
+import dev.trifold.settings.Environment;
+import dev.trifold.storage.Location;
+import dev.trifold.storage.Storage;
+import dev.trifold.storage.StoredFile;
+import dev.trifold.store.s3.S3Settings;
+import dev.trifold.store.s3.S3Storage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class S3RequestsIT extends RelayedStore {
+  private final Location file = bucket.resolve("t/file");
+
+  @Test
+  void listsEveryPageInOrderOfNames() {
+    List<String> names = List.of("a", "a-b", "a.b", "b 1%20+é", "c", "d", "e");
+    for (String name : names) {
+      stores.write(bucket.resolve("t/" + name + (name.length() == 1 ? "/inner" : "")), bytes(name));
+    }
+    relay.intercept(
+        (request, onward) ->
+            onward.send(
+                new Request(
+                    request.method(),
+                    URI.create(request.uri() + "&max-keys=2"),
+                    request.headers(),
+                    request.body())));
+    requests();
+
+    assertThat(stores.list(file.parent(), "")).map(StoredFile::name).isEqualTo(names);
+    assertThat(requests()).hasSizeGreaterThan(3).containsOnly("LIST t/");
+    assertThat(stores.list(file.parent(), "a"))
+        .map(StoredFile::name)
+        .isEqualTo(names.subList(1, 7));
+    assertThat(relay.takeRequests().get(0).query()).containsEntry("start-after", "t/a");
+  }
+
+  @Test
+  void deletesAThousandKeysInEachRequest() {
+    stores.write(bucket.resolve("t/1000"), bytes("last"));
+    requests();
+
+    stores.delete(IntStream.rangeClosed(0, 1000).mapToObj(i -> bucket.resolve("t/" + i)).toList());
+
+    assertThat(requests()).containsExactly("POST delete", "POST delete");
+    assertThat(stores.list(file.parent(), "")).isEmpty();
+  }
+
+  @Test
+  void reportsAKeyThatABatchDidNotDelete() {
+    relay.intercept(
+        (request, onward) ->
+            Reply.xml(
+                200,
+                "<DeleteResult><Error><Key>t/file</Key><Code>AccessDenied</Code></Error></DeleteResult>"));
+
+    assertThat(errorOf(() -> stores.delete(List.of(file))))
+        .hasMessageContainingAll(file.toString(), "s3:DeleteObject");
+  }
+
+  @Test
+  void copiesLongRangesInsideTheStoreAndReadsThemWhereItWillNot() {
+    Location from = bucket.resolve("t/source");
+    byte[] source = noise(12 << 20);
+    stores.write(from, source);
+    Storage.Spliced newEnd =
+        out -> {
+          out.copy(from, 0, source.length - 1);
+          out.write(source[source.length - 1]);
+        };
+    requests();
+
+    stores.splice(file, newEnd, stores::read);
+    assertThat(relay.takeRequests())
+        .hasSize(4)
+        .allSatisfy(
+            request -> {
+              assertThat(request.method()).isNotEqualTo("GET");
+              assertThat(request.body().length).isLessThan(1000);
+            });
+    assertThat(Arrays.mismatch(stores.read(file), source)).isEqualTo(-1);
+
+    stores.delete(List.of(file));
+    relay.intercept(
+        (request, onward) ->
+            request.headers().containsKey("x-amz-copy-source")
+                ? Reply.error(501, "NotImplemented", "Not here.")
+                : onward.send(request));
+    stores.splice(file, newEnd, stores::read);
+    assertThat(Arrays.mismatch(stores.read(file), source)).isEqualTo(-1);
+  }
+
+  @Test
+  void waitsOutThrottling() {
+    stores.write(file, bytes("a"));
+    relay.intercept(
+        2, "GET", (request, onward) -> Reply.error(503, "SlowDown", "Reduce your rate."));
+
+    assertThat(stores.read(file)).isEqualTo(bytes("a"));
+  }
+
+  /** Left alone, the SDK's quota is spent after 35 such repeats. */
+  @Test
+  void triesAgainHoweverManyRepeatsEndedInAMissingFile() {
+    for (int poll = 0; poll < 50; poll++) {
+      relay.intercept(1, "GET", (request, onward) -> Reply.error(500, "InternalError", ""));
+
+      assertThat(errorOf(() -> stores.read(file)).kind())
+          .as("poll " + poll)
+          .isEqualTo(Kind.NOT_FOUND);
+    }
+  }
+
+  @Test
+  void failsFastInAnOutageUntilPollsAreAnswered() {
+    relay.intercept((request, onward) -> Reply.error(500, "InternalError", ""));
+    for (int poll = 0; poll < 8; poll++) {
+      errorOf(() -> stores.read(file));
+    }
+    requests();
+    assertThat(errorOf(() -> stores.read(file)).kind()).isEqualTo(Kind.TRANSIENT);
+    assertThat(requests()).hasSize(1);
+
+    relay.intercept((request, onward) -> onward.send(request));
+    for (int poll = 0; poll < 20; poll++) {
+      errorOf(() -> stores.read(file));
+    }
+    relay.intercept(1, "GET", (request, onward) -> Reply.error(500, "InternalError", ""));
+    assertThat(errorOf(() -> stores.read(file)).kind()).isEqualTo(Kind.NOT_FOUND);
+  }
+
+  @Test
+  void resumesAStreamWhereItBroke() throws IOException {
+    byte[] content = noise(100_000);
+    stores.write(file, content);
+    requests();
+    relay.intercept((request, onward) -> onward.send(request).cutAfter(40_000));
+
+    try (InputStream in = stores.open(file)) {
+      assertThat(in.readAllBytes()).isEqualTo(content);
+    }
+    assertThat(requests()).containsExactly("GET t/file", "GET t/file range", "GET t/file range");
+  }
+
+  @Test
+  void repeatsAWholeReadThatBroke() {
+    byte[] content = noise(100_000);
+    stores.write(file, content);
+    relay.intercept(1, "GET", (request, onward) -> onward.send(request).cutAfter(40_000));
+
+    assertThat(stores.read(file)).isEqualTo(content);
+  }
+
+  @Test
+  void neverJoinsTwoVersionsOfAnObjectInOneStream() throws IOException {
+    stores.write(file, noise(1000));
+    relay.intercept(1, "GET", (request, onward) -> onward.send(request).cutAfter(400));
+
+    try (InputStream in = stores.open(file)) {
+      stores.write(file, noise(1001));
+      assertThatThrownBy(in::readAllBytes)
+          .isInstanceOfSatisfying(
+              TrifoldException.class, e -> assertThat(e.kind()).isEqualTo(Kind.TRANSIENT));
+    }
+  }
+
+  @Test
+  void givesUpOnAStreamThatNeverAdvances() throws IOException {
+    stores.write(file, noise(1000));
+    relay.intercept((request, onward) -> onward.send(request).cutAfter(0));
+
+    try (InputStream in = stores.open(file)) {
+      assertThatThrownBy(in::readAllBytes).hasMessageContaining("the connection kept breaking");
+    }
+  }
+
+  @Test
+  void cutsARangeItselfIfTheServerSendsEverything() {
+    stores.write(file, bytes("abcdef"));
+    relay.intercept((request, onward) -> onward.send(request.without("range")));
+
+    assertThat(stores.read(file, 2, 3)).isEqualTo(bytes("cde"));
+  }
+
+  @Test
+  void asksForEncryptionOnWritesAndAcceptsChargesOnEveryRequest() {
+    relay.intercept(
+        (request, onward) ->
+            onward.send(
+                request
+                    .without("x-amz-server-side-encryption")
+                    .without("x-amz-server-side-encryption-aws-kms-key-id")));
+    var settings =
+        new S3Settings(
+            Optional.empty(),
+            Optional.of(relay.endpoint()),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.of("alias/lake"),
+            true,
+            false);
+    try (var paying = new S3Storage(settings, Environment.ofProcess())) {
+      paying.write(file, noise((16 << 20) + 1));
+      paying.createIfAbsent(file, bytes("a"));
+      paying.stat(file);
+      paying.read(file, 0, 1);
+      paying.deleteTree(file.parent());
+    }
+
+    List<Request> requests = relay.takeRequests();
+    assertThat(requests)
+        .allSatisfy(r -> assertThat(r.headers()).containsEntry("x-amz-request-payer", "requester"));
+    assertThat(requests)
+        .filteredOn(r -> r.summary().matches("PUT .* if-none-match|POST .* uploads"))
+        .hasSize(4)
+        .allSatisfy(
+            r ->
+                assertThat(r.headers())
+                    .containsEntry("x-amz-server-side-encryption", "aws:kms")
+                    .containsEntry("x-amz-server-side-encryption-aws-kms-key-id", "alias/lake"));
+  }
+}

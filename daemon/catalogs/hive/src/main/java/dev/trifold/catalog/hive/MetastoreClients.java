@@ -1,0 +1,51 @@
+package dev.trifold.catalog.hive;
+
+import dev.trifold.catalog.Catalog;
+import dev.trifold.catalog.CircuitBreaker;
+import dev.trifold.catalog.PublishingKeys;
+import dev.trifold.catalog.hivetable.HiveDatabase;
+import dev.trifold.catalog.hivetable.HivePublisher;
+import dev.trifold.settings.Settings;
+import dev.trifold.spi.Publisher;
+import dev.trifold.storage.Location;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * Reaches any number of metastores. Each task has a connection of its own, since a Thrift client
+ * serves one thread, and an idle connection holds one of the server's.
+ */
+final class MetastoreClients implements Catalog {
+  private final Function<Settings, MetastoreAddress> addressIn;
+  private final PublishingKeys keys;
+  private final Map<MetastoreAddress, CircuitBreaker> breakers = new ConcurrentHashMap<>();
+
+  MetastoreClients(Function<Settings, MetastoreAddress> addressIn, PublishingKeys keys) {
+    this.addressIn = addressIn;
+    this.keys = keys;
+  }
+
+  @Override
+  public Publisher publisher(String database, Settings settings) {
+    MetastoreAddress address = addressIn.apply(settings);
+    return new HivePublisher(
+        keys.names(database, settings), address.toString(), () -> open(address, database));
+  }
+
+  @Override
+  public List<Location> deltaTables(String database, Settings settings) {
+    try (HiveDatabase opened = open(addressIn.apply(settings), database)) {
+      return opened.deltaTables();
+    }
+  }
+
+  @Override
+  public void close() {}
+
+  private HiveDatabase open(MetastoreAddress address, String database) {
+    CircuitBreaker breaker = breakers.computeIfAbsent(address, key -> new CircuitBreaker());
+    return new MetastoreDatabase(new MetastoreConnection(address, breaker), database);
+  }
+}

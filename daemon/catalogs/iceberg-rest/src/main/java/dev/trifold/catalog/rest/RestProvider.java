@@ -1,0 +1,143 @@
+package dev.trifold.catalog.rest;
+
+import dev.trifold.catalog.Catalog;
+import dev.trifold.catalog.CatalogTerms;
+import dev.trifold.catalog.PublishingProvider;
+import dev.trifold.settings.Environment;
+import dev.trifold.settings.Plugin;
+import dev.trifold.settings.Section;
+import dev.trifold.settings.Setting;
+import dev.trifold.settings.Settings;
+import dev.trifold.settings.TypedText;
+import java.net.URI;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Another program's Iceberg REST catalog. See docs/rest-catalogs.md. */
+public final class RestProvider extends PublishingProvider {
+  /** How the Java API finds it. */
+  public static final class Factory implements Plugin {
+    @Override
+    public Section create(Environment environment, List<String> targets) {
+      return new RestProvider(environment.variables(), Clock.systemUTC());
+    }
+  }
+
+  private static final CatalogTerms TERMS =
+      new CatalogTerms("rest", "REST catalog", "namespace", "catalog", "without purging its files");
+  private static final Setting<String> URI =
+      Setting.text(
+          "rest.uri", "--rest-uri", "<url>", "An Iceberg REST catalog, as engines are given it.");
+  private static final Setting<String> WAREHOUSE =
+      Setting.text(
+          "rest.warehouse",
+          "--rest-warehouse",
+          "<name>",
+          "Its warehouse; in Polaris, the catalog.");
+  private static final Setting<String> SECRET_FILE =
+      Setting.text(
+          "rest.secret_file",
+          "--rest-secret-file",
+          "<file>",
+          "Holds its token or the client's secret, instead of TRIFOLD_REST_SECRET.");
+  private static final Setting<String> CLIENT_ID =
+      Setting.text(
+          "rest.client_id",
+          "--rest-client-id",
+          "<id>",
+          "Sign in with OAuth2 client credentials. Without it, the secret is a token.");
+  private static final Setting<String> OAUTH_URI =
+      Setting.text(
+          "rest.oauth_uri",
+          "--rest-oauth-uri",
+          "<url>",
+          "The OAuth2 token endpoint. Default: the catalog's own.");
+  private static final Setting<String> SCOPE =
+      Setting.text("rest.scope", "--rest-scope", "<scope>", "The OAuth2 scope. Default: catalog.");
+
+  private final Map<String, String> environment;
+  private final Clock clock;
+
+  public RestProvider(Map<String, String> environment, Clock clock) {
+    super(TERMS, List.of("iceberg"));
+    this.environment = environment;
+    this.clock = clock;
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return keys().and(URI, WAREHOUSE, SECRET_FILE, CLIENT_ID, OAUTH_URI, SCOPE);
+  }
+
+  @Override
+  public void checkEach(Settings settings) {
+    super.checkEach(settings);
+    url(URI, settings);
+    url(OAUTH_URI, settings);
+  }
+
+  @Override
+  protected void requireAddress(Settings settings) {
+    settingsIn(settings);
+  }
+
+  @Override
+  public boolean listsDeltaTables() {
+    return false;
+  }
+
+  @Override
+  public String databaseName(String typed) {
+    String name = typed.strip();
+    if (name.length() > 255 || !name.matches("[^.\\p{Cntrl}]+(\\.[^.\\p{Cntrl}]+)*")) {
+      throw TypedText.bad(
+          "'" + name + "' is not the name of a namespace.",
+          "Give 1 to 255 characters on one line, with a dot between levels.");
+    }
+    return name;
+  }
+
+  @Override
+  public Catalog open() {
+    return new RestClients(RestProvider::settingsIn, keys(), environment, clock);
+  }
+
+  private static RestSettings settingsIn(Settings settings) {
+    String uri =
+        url(URI, settings)
+            .orElseThrow(
+                () ->
+                    TypedText.bad(
+                        "The REST catalog has no address.",
+                        "Set uri under rest, or add --rest-uri."))
+            .replaceFirst("/v1$", "");
+    Optional<String> oauthUri = url(OAUTH_URI, settings);
+    Optional<String> scope = settings.get(SCOPE);
+    // Otherwise a client's secret would be sent to the catalog, as a token.
+    if (settings.get(CLIENT_ID).isEmpty() && (oauthUri.isPresent() || scope.isPresent())) {
+      throw TypedText.bad(
+          "The REST catalog has OAuth2 settings but no client id.",
+          "Set client_id under rest, or add --rest-client-id.");
+    }
+    return new RestSettings(
+        uri,
+        settings.get(WAREHOUSE),
+        settings.get(SECRET_FILE),
+        settings
+            .get(CLIENT_ID)
+            .map(
+                id ->
+                    new RestSettings.OAuthClient(
+                        id, oauthUri.orElse(uri + "/v1/oauth/tokens"), scope.orElse("catalog"))));
+  }
+
+  /** A token endpoint's closing slash may matter, so only the catalog's is cut. */
+  private static Optional<String> url(Setting<String> setting, Settings settings) {
+    boolean isCatalog = setting.equals(URI);
+    Optional<String> checked =
+        TypedText.endpoint(isCatalog ? "REST catalog's" : "OAuth2", settings.get(setting));
+    return isCatalog ? checked : TypedText.text(settings.get(setting));
+  }
+}

@@ -1,0 +1,179 @@
+package dev.trifold.catalog.unity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.trifold.catalog.Catalog;
+import dev.trifold.delta.DeltaProvider;
+import dev.trifold.delta.catalog.CommitCatalog;
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
+import dev.trifold.settings.Environment;
+import dev.trifold.settings.LocationInput;
+import dev.trifold.settings.Settings;
+import dev.trifold.spi.SourceProvider;
+import dev.trifold.storage.Location;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Lists Unity Catalog's Delta tables, and remembers their names, by which it asks for commits. */
+final class UnityTables implements Catalog {
+  /** A table is {@code restricted} if it has a row filter or a column mask. */
+  private record Entry(
+      String api, String schema, String name, boolean managed, boolean restricted) {}
+
+  private final Map<Location, Entry> entries = new ConcurrentHashMap<>();
+  private final Environment environment;
+  private @Nullable UnityApi api;
+
+  UnityTables(Environment environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public List<Location> deltaTables(String schema, Settings settings) {
+    String server = UnitySettings.apiIn(settings).orElseThrow(UnitySettings::noUrl);
+    Set<Location> tables = new LinkedHashSet<>();
+    api()
+        .listTables(
+            settings,
+            schema,
+            table -> {
+              if (table.path("data_source_format").asText().equals("DELTA")) {
+                locate(table.path("storage_location"))
+                    .filter(tables::add)
+                    .ifPresent(
+                        location ->
+                            entries.put(
+                                location,
+                                new Entry(
+                                    server,
+                                    schema,
+                                    table.path("name").asText(),
+                                    !table.path("table_type").asText().equals("EXTERNAL"),
+                                    isRestricted(table))));
+              }
+            });
+    return List.copyOf(tables);
+  }
+
+  @Override
+  public Optional<String> nameOf(Location table) {
+    return Optional.ofNullable(entries.get(table)).map(Entry::name);
+  }
+
+  @Override
+  public SourceProvider sourceOf(Location table, Settings settings) {
+    return new DeltaProvider(commitsOf(table, settings));
+  }
+
+  CommitCatalog commitsOf(Location table, Settings settings) {
+    return new Commits(table, settings);
+  }
+
+  @Override
+  public void close() {}
+
+  private synchronized UnityApi api() {
+    if (api == null) {
+      api = new UnityApi(environment);
+    }
+    return api;
+  }
+
+  private static boolean isRestricted(JsonNode table) {
+    return table.hasNonNull("row_filter")
+        || table.path("columns").valueStream().anyMatch(column -> column.hasNonNull("mask"));
+  }
+
+  /** A view has no location. */
+  private static Optional<Location> locate(JsonNode location) {
+    return Optional.of(location.asText(""))
+        .filter(Location::isAbsolute)
+        .map(text -> LocationInput.resolve(text, Path.of(""), Set.of(), remote -> {}));
+  }
+
+  /** An empty answer is always safe: the log's reader then refuses a catalog-managed table. */
+  private final class Commits implements CommitCatalog {
+    private final Location table;
+    private final Settings settings;
+
+    /** So that an outage of the catalog does not stop a table that has no need of it. */
+    private volatile boolean wasUnmanaged;
+
+    Commits(Location table, Settings settings) {
+      this.table = table;
+      this.settings = settings;
+    }
+
+    @Override
+    public Optional<Ratified> ratified() {
+      try {
+        Optional<Entry> found = entry();
+        found.ifPresent(this::requireUnrestricted);
+        Optional<Ratified> answer =
+            found
+                .filter(Entry::managed)
+                .flatMap(entry -> api().loadTable(settings, entry.schema(), entry.name()))
+                .flatMap(this::ratifiedIn);
+        wasUnmanaged = answer.isEmpty();
+        return answer;
+      } catch (TrifoldException e) {
+        if (wasUnmanaged && e.kind() == TrifoldException.Kind.TRANSIENT) {
+          return Optional.empty();
+        }
+        throw e;
+      }
+    }
+
+    private void requireUnrestricted(Entry entry) {
+      String name = entry.schema() + "." + entry.name();
+      if (entry.restricted() && !UnitySettings.allowsUnfiltered(settings, name)) {
+        throw TrifoldException.unsupported(
+            ErrorCode.ACCESS_POLICY,
+            name
+                + " has a row filter or a column mask in Unity Catalog, and readers of a target would see all of its data.",
+            "If they may, name it in --unity-allow-unfiltered.");
+      }
+    }
+
+    private Optional<Entry> entry() {
+      if (!entries.containsKey(table) && !wasUnmanaged) {
+        settings
+            .get(UnitySettings.SCHEMA)
+            .ifPresent(schema -> deltaTables(UnitySettings.schemaName(schema), settings));
+      }
+      return Optional.ofNullable(entries.get(table))
+          .filter(entry -> UnitySettings.apiIn(settings).equals(Optional.of(entry.api())));
+    }
+
+    /** The name may by now be another table's, so the location is compared. */
+    private Optional<Ratified> ratifiedIn(JsonNode loaded) {
+      JsonNode properties = loaded.path("metadata").path("properties");
+      long head = loaded.path("latest-table-version").asLong(-1);
+      if (head < 0
+          || !(properties.has("delta.feature.catalogManaged")
+              || properties.has("delta.feature.catalogOwned-preview")
+              || !loaded.path("commits").isEmpty())
+          || !locate(loaded.path("metadata").path("location")).equals(Optional.of(table))) {
+        return Optional.empty();
+      }
+      List<Staged> commits = new ArrayList<>();
+      for (JsonNode commit : loaded.path("commits")) {
+        commits.add(
+            new Staged(
+                commit.path("version").asLong(),
+                commit.path("file-name").asText(),
+                commit.path("file-size").asLong(),
+                Instant.ofEpochMilli(commit.path("file-modification-timestamp").asLong())));
+      }
+      return Optional.of(new Ratified(head, commits));
+    }
+  }
+}

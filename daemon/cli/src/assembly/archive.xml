@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The jar, classpath and lib/ lie as in daemon/cli/target, which is what bin/trifold expects. -->
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <files>
+    <file>
+      <source>${project.basedir}/../../bin/trifold</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>${project.build.directory}/${project.build.finalName}.jar</source>
+    </file>
+    <file>
+      <source>${project.build.directory}/classpath</source>
+    </file>
+    <file>
+      <source>${project.build.directory}/archive/trifold.bash</source>
+      <outputDirectory>completion</outputDirectory>
+    </file>
+    <file>
+      <source>${project.build.directory}/archive/THIRD-PARTY.txt</source>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/../..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>CHANGELOG.md</include>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>deploy/**</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
+      </includes>
+      <excludes>
+        <exclude>**/_iceberg/**</exclude>
+        <exclude>**/.hoodie/**</exclude>
+        <exclude>**/.trifold/**</exclude>
+      </excludes>
+    </fileSet>
+  </fileSets>
+  <!-- From the dependency graph, not from target/lib, where an earlier build's jar may linger. -->
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+    </dependencySet>
+  </dependencySets>
+</assembly>

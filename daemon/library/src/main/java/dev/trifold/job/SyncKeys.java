@@ -1,0 +1,167 @@
+package dev.trifold.job;
+
+import dev.trifold.plugins.Plugins;
+import dev.trifold.readers.Reader;
+import dev.trifold.settings.ConfigNode;
+import dev.trifold.settings.Durations;
+import dev.trifold.settings.Setting;
+import dev.trifold.settings.Settings;
+import dev.trifold.spi.Rewrite;
+import dev.trifold.spi.TargetProvider;
+import dev.trifold.spi.TargetSettings;
+import dev.trifold.sync.Progress;
+import dev.trifold.sync.SyncLimit;
+import dev.trifold.sync.SyncOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The settings that say how a table is synced. Config keys, flags and the Java API all set these.
+ */
+public final class SyncKeys {
+  /** YAML's other words for a switch that is off count too. */
+  private static final Set<String> OFF = Set.of("off", "no", "false", "none");
+
+  private static final Duration LONGEST_LAG = Duration.ofDays(365);
+  private static final List<String> REWRITES =
+      Stream.of(Rewrite.values()).map(Rewrite::label).toList();
+  private static final List<String> READER_NAMES =
+      Stream.of(Reader.values()).map(Reader::label).toList();
+
+  public static final Setting<Rewrite> REWRITE =
+      new Setting<>("rewrite", node -> Rewrite.values()[REWRITES.indexOf(node.oneOf(REWRITES))])
+          .flagged(
+              "never|needed|all",
+              "The data files of which Iceberg gets corrected copies; a sync remembers it. Default: the target's, or never.",
+              REWRITES);
+  public static final Setting<Set<Reader>> READERS =
+      new Setting<>("readers", SyncKeys::readers)
+          .flagged(
+              "<readers>",
+              "Who must get right rows from Iceberg, of ${COMPLETION-CANDIDATES}; remembered. Default: spark,trino.",
+              READER_NAMES);
+  public static final Setting<Integer> KEEP_SNAPSHOTS =
+      new Setting<>("keep_snapshots", node -> node.integer(1, 1_000_000))
+          .flagged(
+              "<n>",
+              "The most versions kept for time travel; remembered. Default: 100.",
+              List.of());
+  public static final Setting<Duration> READER_GRACE =
+      new Setting<>(
+              "reader_grace",
+              node -> node.parsed(Durations::parse, "Write a time such as 15m, or 0s."))
+          .flagged(
+              "<time>",
+              "How long a running query keeps its metadata files. Default: 15m.",
+              List.of());
+  public static final Setting<Optional<Duration>> MAX_LAG =
+      new Setting<>("max_lag", SyncKeys::maxLag)
+          .flagged(
+              "<time>",
+              "Give an error to the readers of a target that cannot follow and lags more; or off. Default: 1h.",
+              List.of());
+  public static final Setting<Boolean> FOOTERS = new Setting<>("footers", ConfigNode::bool);
+  public static final Setting<Boolean> REBUILD_RECREATED =
+      new Setting<>("rebuild_recreated", ConfigNode::bool);
+
+  /** The value of one of a target's own choices. */
+  private record Chosen(String value) {}
+
+  private SyncKeys() {}
+
+  public static Setting<List<TargetProvider>> to(Plugins plugins) {
+    return new Setting<>("to", node -> targets(node, plugins))
+        .flagged(
+            "<targets>",
+            "Any of ${COMPLETION-CANDIDATES}, with commas. Default: iceberg,hudi.",
+            plugins.targetNames());
+  }
+
+  /** Those that decide what a target holds, and so what it takes and copies. */
+  public static List<Setting<?>> ofContent(Plugins plugins) {
+    List<Setting<?>> keys = new ArrayList<>();
+    for (TargetProvider target : plugins.targets()) {
+      for (TargetProvider.Choice choice : target.descriptor().choices()) {
+        keys.add(
+            new Setting<>(choice.key(), node -> new Chosen(node.oneOf(choice.values())))
+                .flagged(String.join("|", choice.values()), choice.description(), choice.values()));
+      }
+    }
+    keys.addAll(List.of(REWRITE, READERS));
+    return keys;
+  }
+
+  /** All but {@link #to}. */
+  public static List<Setting<?>> all(Plugins plugins) {
+    List<Setting<?>> keys = ofContent(plugins);
+    keys.addAll(List.of(KEEP_SNAPSHOTS, READER_GRACE, MAX_LAG, FOOTERS, REBUILD_RECREATED));
+    return keys;
+  }
+
+  public static TargetSettings targetSettings(Settings settings) {
+    Map<String, String> choices = new HashMap<>();
+    settings.all(Chosen.class).forEach((key, chosen) -> choices.put(key, chosen.value()));
+    return new TargetSettings(
+        Map.copyOf(choices),
+        settings.get(KEEP_SNAPSHOTS).map(OptionalInt::of).orElse(OptionalInt.empty()),
+        settings.get(REWRITE),
+        settings.get(READERS),
+        settings.get(READER_GRACE).orElse(TargetSettings.DEFAULT_READER_GRACE),
+        false);
+  }
+
+  /** How a routine sync runs. */
+  public static SyncOptions options(Settings settings) {
+    return new SyncOptions(
+        SyncOptions.Task.FOLLOW,
+        OptionalLong.empty(),
+        settings.get(REBUILD_RECREATED),
+        settings.get(FOOTERS).orElse(true),
+        false,
+        settings.get(MAX_LAG).orElse(Optional.of(SyncOptions.DEFAULT_MAX_LAG)),
+        SyncLimit.NONE,
+        Progress.NONE);
+  }
+
+  /** Empty for no limit. */
+  private static Optional<Duration> maxLag(ConfigNode node) {
+    if (OFF.contains(node.text().toLowerCase(Locale.ROOT))) {
+      return Optional.empty();
+    }
+    String remedy = "Write a time of up to 365d, such as 30m, or off.";
+    Duration limit = node.parsed(Durations::parse, remedy);
+    if (limit.compareTo(LONGEST_LAG) > 0) {
+      throw node.invalid(remedy);
+    }
+    return Optional.of(limit);
+  }
+
+  private static Set<Reader> readers(ConfigNode node) {
+    return someOf(READER_NAMES, node, "reader").stream()
+        .map(name -> Reader.labelled(name).orElseThrow())
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static List<TargetProvider> targets(ConfigNode node, Plugins plugins) {
+    List<String> chosen = someOf(plugins.targetNames(), node, "format");
+    return plugins.targets().stream().filter(target -> chosen.contains(target.name())).toList();
+  }
+
+  private static List<String> someOf(List<String> names, ConfigNode node, String noun) {
+    if (node.words().isEmpty()) {
+      throw node.error(
+          "No " + noun + " is named.", "Choose from " + String.join(", ", names) + ".");
+    }
+    return node.words().stream().map(word -> word.oneOf(names)).toList();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.trifold.catalog;
+
+import dev.trifold.settings.Settings;
+import dev.trifold.spi.Publisher;
+import dev.trifold.spi.SourceProvider;
+import dev.trifold.storage.Location;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A catalog's client. Safe for many threads. The settings are a table's, with all levels stacked.
+ */
+public interface Catalog extends AutoCloseable {
+  /**
+   * Registers the targets of any number of tables in one database, as {@code CatalogContract} says.
+   * Asked only for a database that {@code CatalogProvider.publishesTo} gave.
+   */
+  default Publisher publisher(String database, Settings settings) {
+    throw new UnsupportedOperationException("This catalog only lists tables.");
+  }
+
+  /**
+   * The locations of the Delta tables in a database, each once. Asked only if {@code
+   * CatalogProvider.listsDeltaTables}.
+   */
+  default List<Location> deltaTables(String database, Settings settings) {
+    throw new UnsupportedOperationException("This catalog holds no Delta tables.");
+  }
+
+  /**
+   * The name under which {@link #deltaTables} last showed a table, if its folder's name would not
+   * do. Calls nothing.
+   */
+  default Optional<String> nameOf(Location table) {
+    return Optional.empty();
+  }
+
+  /**
+   * How to read a table whose commits this catalog may decide. Calls nothing. Asked only if {@code
+   * CatalogProvider.mayOwnCommits}.
+   */
+  default SourceProvider sourceOf(Location table, Settings settings) {
+    throw new UnsupportedOperationException("This catalog decides no commits.");
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,256 @@
+package dev.trifold.server.http;
+
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
+import dev.trifold.settings.Durations;
+import dev.trifold.storage.PercentEscapes;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.Scheduler;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes a request from Jetty, past the guard, to its endpoint, and turns errors into replies.
+ * Jetty's own threads answer only the probes, and never wait for a store or a client.
+ */
+final class Dispatcher extends Handler.Abstract {
+  private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+  private static final Set<List<String>> PROBES = Set.of(List.of("health"), List.of("ready"));
+
+  private static final int MAX_WAITING = 10_000;
+
+  private interface Step {
+    void run() throws IOException;
+  }
+
+  private final Supplier<AccessGuard> guard;
+  private final Map<String, Endpoint> endpoints;
+  private final Lanes lanes;
+  private final HttpLimits limits;
+  private final UnsentReplies unsent;
+  private final Semaphore roomToWait = new Semaphore(MAX_WAITING);
+
+  Dispatcher(
+      Supplier<AccessGuard> guard,
+      Map<String, Endpoint> endpoints,
+      Lanes lanes,
+      HttpLimits limits) {
+    this.guard = guard;
+    this.endpoints = Map.copyOf(endpoints);
+    this.lanes = lanes;
+    this.limits = limits;
+    this.unsent = new UnsentReplies(limits.unsentBytes());
+  }
+
+  @Override
+  public boolean handle(
+      org.eclipse.jetty.server.Request incoming, Response response, Callback callback) {
+    List<String> path =
+        Stream.of(incoming.getHttpURI().getPath().split("/")).filter(s -> !s.isEmpty()).toList();
+    // A copy, since Jetty takes its own back once a late request has been answered.
+    HttpFields headers = HttpFields.build(incoming.getHeaders()).asImmutable();
+    var head =
+        new Request(
+            incoming.getMethod(),
+            path,
+            query(incoming.getHttpURI().getQuery()),
+            name -> Optional.ofNullable(headers.get(name)),
+            Grant.NOTHING,
+            new byte[0]);
+    Endpoint endpoint =
+        endpoints.getOrDefault(
+            path.isEmpty() ? "" : path.get(0),
+            request -> {
+              throw HttpError.noSuchPath();
+            });
+    var exchange =
+        new Exchange(endpoint, new Responder(response, callback, unsent, limits.clientPatience()));
+    // The client is silent because it waits for us.
+    incoming.addIdleTimeoutListener(timeout -> !exchange.waits);
+    exchange.attempt(() -> exchange.admit(head, incoming));
+    return true;
+  }
+
+  /** One request's way from thread to thread. */
+  private final class Exchange {
+    private final Endpoint endpoint;
+    private final Responder responder;
+    private volatile boolean waits;
+
+    Exchange(Endpoint endpoint, Responder responder) {
+      this.endpoint = endpoint;
+      this.responder = responder;
+    }
+
+    void attempt(Step step) {
+      try {
+        step.run();
+      } catch (HttpError e) {
+        refuse(e);
+      } catch (RejectedExecutionException e) {
+        refuse(
+            new HttpError(
+                503,
+                ErrorCode.STORE_UNRESPONSIVE,
+                "Too many requests like this one wait.",
+                "Try again."));
+      } catch (IOException | RuntimeException | Error e) {
+        refuse(refusal(TrifoldException.of(e)));
+      }
+    }
+
+    void admit(Request head, org.eclipse.jetty.server.Request incoming) throws IOException {
+      if (PROBES.contains(head.path())) {
+        answer(head, () -> endpoint.answer(head), () -> false);
+        return;
+      }
+      Request request = head.by(guard.get().identify(head, isPrivate(incoming)));
+      AccessGuard.authorize(request, endpoint);
+      if (request.reads()) {
+        enqueue(request);
+      } else {
+        new BodyReader(incoming, body -> attempt(() -> enqueue(request.with(body))), this::refuse)
+            .run();
+      }
+    }
+
+    private void enqueue(Request request) {
+      enqueue(request, () -> endpoint.answer(request));
+    }
+
+    private void enqueue(Request request, Supplier<Reply> reply) {
+      lanes.first(request, endpoint).execute(() -> attempt(() -> route(request, reply)));
+    }
+
+    private void route(Request request, Supplier<Reply> reply) throws IOException {
+      Optional<?> store = endpoint.storeFor(request);
+      if (store.isEmpty()) {
+        answer(request, reply, () -> false);
+        return;
+      }
+      new StoreCall(request, reply, lanes.ofStore(store.get())).start();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback answers its own errors.
+    private void await(Request request, Reply.Later later) {
+      if (!roomToWait.tryAcquire()) {
+        later.event().cancel(false);
+        throw new RejectedExecutionException();
+      }
+      waits = true;
+      Scheduler.Task limit =
+          getServer().getScheduler().schedule(() -> later.event().cancel(false), later.atMost());
+
+      later
+          .event()
+          .whenComplete(
+              (result, cancelled) -> {
+                limit.cancel();
+                roomToWait.release();
+                attempt(() -> enqueue(request, later.reply()));
+              });
+    }
+
+    private void answer(Request request, Supplier<Reply> maker, BooleanSupplier othersWait)
+        throws IOException {
+      Reply reply = maker.get();
+      waits = false;
+      if (reply.later().isPresent()) {
+        await(request, reply.later().get());
+      } else if (reply.stream().isPresent()) {
+        responder.stream(reply, reply.stream().get(), othersWait);
+      } else {
+        responder.send(reply);
+      }
+    }
+
+    private boolean refuse(HttpError refusal) {
+      Reply reply = Reply.json(refusal.status(), endpoint.describe(refusal));
+      for (Map.Entry<String, String> header : refusal.headers().entrySet()) {
+        reply = reply.withHeader(header.getKey(), header.getValue());
+      }
+      return responder.send(reply);
+    }
+
+    /** A request in a store's lane, which is answered by the deadline even if the store hangs. */
+    private final class StoreCall extends FutureTask<Boolean> {
+      private final ThreadPoolExecutor lane;
+      private volatile Scheduler.Task deadline = () -> false;
+
+      StoreCall(Request request, Supplier<Reply> reply, ThreadPoolExecutor lane) {
+        super(() -> attempt(() -> answer(request, reply, () -> !lane.getQueue().isEmpty())), true);
+        this.lane = lane;
+      }
+
+      void start() {
+        deadline = getServer().getScheduler().schedule(this::giveUp, limits.storeDeadline());
+        lane.execute(this);
+      }
+
+      @Override
+      protected void done() {
+        deadline.cancel();
+      }
+
+      private void giveUp() {
+        var late =
+            new HttpError(
+                503,
+                ErrorCode.STORE_UNRESPONSIVE,
+                "The store gave no answer within "
+                    + Durations.format(limits.storeDeadline())
+                    + ": it hangs, or too many readers wait for it.",
+                "Try again, and see the status page.");
+        if (refuse(late)) {
+          lane.remove(this);
+          cancel(true);
+        }
+      }
+    }
+  }
+
+  private static boolean isPrivate(org.eclipse.jetty.server.Request incoming) {
+    return incoming.getConnectionMetaData().isSecure()
+        || (incoming.getConnectionMetaData().getRemoteSocketAddress()
+                instanceof InetSocketAddress peer
+            && peer.getAddress().isLoopbackAddress());
+  }
+
+  private static HttpError refusal(TrifoldException error) {
+    if (error.is(ErrorCode.INTERNAL_ERROR) || error.is(ErrorCode.OUT_OF_MEMORY)) {
+      LOG.error("A request failed: {}", error.problem(), error);
+    }
+    return switch (error.kind()) {
+      case USAGE -> new HttpError(400, error);
+      case TRANSIENT, CONFLICT -> new HttpError(503, error);
+      default -> new HttpError(500, error);
+    };
+  }
+
+  private static Map<String, String> query(@Nullable String text) {
+    Map<String, String> query = new HashMap<>();
+    for (String pair : (text == null ? "" : text).split("&")) {
+      String[] parts = pair.replace('+', ' ').split("=", 2);
+      query.put(parts[0], parts.length == 2 ? PercentEscapes.decode(parts[1]) : "");
+    }
+    return query;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.trifold.server.tables;
+
+import dev.trifold.config.TableOrigin;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Spaces out the searches of stores that charge for requests. Each folder above the tables costs
+ * two listings, so the more of them there are, the more rounds are left out.
+ */
+final class SearchPace {
+  static final Duration ROUND = Duration.ofSeconds(30);
+
+  private static final int FOLDERS_OF_A_ROUND = 10;
+  private static final int MAX_ROUNDS_APART = 60;
+
+  private record LastSearch(int folders, int roundsSince) {}
+
+  private final Map<TableOrigin, LastSearch> searches = new ConcurrentHashMap<>();
+
+  void searched(TableOrigin origin, int folders) {
+    searches.put(origin, new LastSearch(folders, 0));
+  }
+
+  /** Begins a round, and gives those of the origins whose turn it is. */
+  Collection<TableOrigin> nextRound(Collection<TableOrigin> origins) {
+    searches.keySet().retainAll(origins);
+    searches.replaceAll((origin, last) -> new LastSearch(last.folders(), last.roundsSince() + 1));
+    int folders = searches.values().stream().mapToInt(LastSearch::folders).sum();
+    int apart = Math.min(MAX_ROUNDS_APART, (folders + FOLDERS_OF_A_ROUND - 1) / FOLDERS_OF_A_ROUND);
+    var never = new LastSearch(0, apart);
+    return origins.stream()
+        .filter(origin -> searches.getOrDefault(origin, never).roundsSince() >= apart)
+        .toList();
+  }
+}

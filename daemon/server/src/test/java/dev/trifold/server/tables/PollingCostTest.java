@@ -1,0 +1,146 @@
+package dev.trifold.server.tables;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.trifold.delta.TestTable;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PollingCostTest extends SchedulerFixture {
+  private static final String ORDERS = "sales/orders";
+  private static final String RETURNS = "sales/returns";
+  private static final String NEXT_OF_ORDERS =
+      "STAT sales/orders/_delta_log/00000000000000000001.json";
+  private static final int HOURS_OF_A_MONTH = 730;
+
+  private final TestTable orders = create(ORDERS);
+
+  /** Prints the figures of docs/performance.md. */
+  @Test
+  void aThousandIdleTablesCostLittleAtThePricesOfS3() {
+    int folders = Integer.getInteger("folders", 50);
+    IntStream.range(1, 1000).forEach(i -> create("db" + i % folders + "/t" + i));
+    start("prefixes: [s3://lake]");
+    pass(ofMinutes(10));
+    calls.clear();
+
+    pass(ofHours(1));
+
+    assertThat(lake().tables()).hasSize(1000);
+    assertThat(calls).allMatch(call -> call.matches("(LIST|STAT) .*|READ .*/_delta_log/0+1.json"));
+    long listings = calls.stream().filter(call -> call.startsWith("LIST")).count();
+    double anHour = listings * 5.0 / 1e6 + (calls.size() - listings) * 0.4 / 1e6;
+    System.out.printf(
+        "%d folders: %d LIST and %d HEAD or GET an hour, $%.0f a month%n",
+        folders, listings, calls.size() - listings, anHour * HOURS_OF_A_MONTH);
+    assertThat(anHour * HOURS_OF_A_MONTH).isLessThan(100);
+  }
+
+  @Test
+  void aQuietTableSlowsDownAndACommitSpeedsItUp() {
+    start("prefixes: [s3://lake]");
+    assertThat(pollsOfOrdersIn(ofMinutes(4))).isBetween(42L, 54L);
+    pass(ofMinutes(2));
+    assertThat(pollsOfOrdersIn(ofMinutes(10))).isBetween(17L, 23L);
+
+    orders.append(1);
+    pass(ofSeconds(33));
+    assertThat(firstTarget(ORDERS).version()).hasValue(1);
+
+    orders.append(1);
+    pass(ofSeconds(6));
+    assertThat(firstTarget(ORDERS).version()).hasValue(2);
+  }
+
+  @Test
+  void aPollThatTheUserSetNeverSlowsThoughItIsTheDefault() {
+    start("defaults: {poll: 5s}\nprefixes: [s3://lake]");
+    pass(ofMinutes(30));
+    runner(ORDERS).notified(OptionalLong.of(0));
+
+    assertThat(pollsOfOrdersIn(ofMinutes(10))).isBetween(115L, 125L);
+  }
+
+  @Test
+  void eventsOfTheLakeSlowAQuietTableFurtherWhileTheyLast() {
+    create(RETURNS);
+    start("prefixes: [s3://lake]");
+    pass(ofMinutes(6));
+
+    runner(RETURNS).notified(OptionalLong.of(0));
+    assertThat(runner(ORDERS).view().pollInterval()).isEqualTo(ofMinutes(2));
+    assertThat(pollsOfOrdersIn(ofMinutes(9))).isBetween(3L, 6L);
+
+    pass(ofMinutes(2));
+    assertThat(runner(ORDERS).view().pollInterval()).isEqualTo(ofSeconds(30));
+  }
+
+  @Test
+  void aTableWhoseCommitNoEventAnnouncedDoesNotRelyOnEvents() {
+    create(RETURNS);
+    start("prefixes: [s3://lake]");
+    orders.append(1);
+    pass(ofMinutes(6));
+
+    runner(RETURNS).notified(OptionalLong.of(0));
+
+    assertThat(runner(RETURNS).view().pollInterval()).isEqualTo(ofMinutes(2));
+    assertThat(runner(ORDERS).view().pollInterval()).isEqualTo(ofSeconds(30));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"to: iceberg, 335", "max_lag: 1m, 33", "poll: 5s, 6"})
+  void aRecreatedTableIsNoticed(String setting, int withinSeconds) {
+    orders.append(1);
+    start("tables: [{path: s3://lake/sales/orders, rebuild_recreated: false, " + setting + "}]");
+    pass(ofMinutes(7));
+
+    storage.deleteTree(orders.location().resolve("_delta_log"));
+    create(ORDERS).append(1);
+    pass(ofSeconds(withinSeconds));
+
+    assertThat(firstTarget(ORDERS).error().orElseThrow().code()).isEqualTo("table_recreated");
+  }
+
+  @Test
+  void commitsPastAMissingOneAreNoticedWithinFiveMinutes() {
+    start("prefixes: [s3://lake]");
+    pass(ofMinutes(20));
+    IntStream.range(0, 4).forEach(i -> orders.append(1));
+    storage.delete(List.of(orders.commitFile(1), orders.commitFile(2), orders.commitFile(3)));
+
+    pass(ofMinutes(5));
+
+    assertThat(runner(ORDERS).view().sourceVersion()).hasValue(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', 8, 30", "'', 98, 300", "discover_every: 30s, 98, 30"})
+  void searchesOfManyFoldersAreSpacedOutUnlessTheUserSetTheirPause(
+      String setting, int folders, int secondsApart) {
+    IntStream.range(0, folders).forEach(i -> create("db" + i + "/t"));
+    start(setting + "\nprefixes: [{path: s3://lake, schedule: '@monthly'}]");
+    create("sales/new");
+
+    pass(ofSeconds(secondsApart - 1));
+    assertThat(lake().at(LAKE.resolve("sales/new"))).isEmpty();
+    pass(ofSeconds(1));
+    assertThat(lake().at(LAKE.resolve("sales/new"))).isPresent();
+  }
+
+  private long pollsOfOrdersIn(Duration time) {
+    calls.clear();
+    pass(time);
+    return calls.stream()
+        .filter(call -> call.equals(NEXT_OF_ORDERS) || call.equals("LIST sales/orders/_delta_log"))
+        .count();
+  }
+}

@@ -1,5 +1,0 @@
-/** Publishes targets to a Hive Metastore over Thrift, and finds the Delta tables in it. */
-@NullMarked
-package dev.trifold.catalog.metastore;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What operators call: the table API, the daemon's status, and the pages that show them. */
-@NullMarked
-package dev.trifold.daemon.admin;
-
-import org.jspecify.annotations.NullMarked;

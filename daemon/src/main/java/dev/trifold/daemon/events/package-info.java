@@ -1,5 +1,0 @@
-/** Finds the Delta commits in the messages of any sender, however they arrive. */
-@NullMarked
-package dev.trifold.daemon.events;
-
-import org.jspecify.annotations.NullMarked;

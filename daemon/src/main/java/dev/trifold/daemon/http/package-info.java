@@ -1,5 +1,0 @@
-/** The embedded server: who may call it, and how a request reaches an endpoint. */
-@NullMarked
-package dev.trifold.daemon.http;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Hears of Delta commits through Kafka, and shares the polling among the daemons of a consumer
- * group.
- */
-@NullMarked
-package dev.trifold.daemon.kafka;
-
-import org.jspecify.annotations.NullMarked;

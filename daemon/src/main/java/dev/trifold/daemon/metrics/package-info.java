@@ -1,5 +1,0 @@
-/** The daemon's Prometheus metrics. */
-@NullMarked
-package dev.trifold.daemon.metrics;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Assembles the daemon from its parts, and starts and stops them in order. */
-@NullMarked
-package dev.trifold.daemon;
-
-import org.jspecify.annotations.NullMarked;

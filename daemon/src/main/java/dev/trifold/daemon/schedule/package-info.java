@@ -1,8 +1,0 @@
-/**
- * Decides when each table is polled and each target is synced, and shares the threads fairly among
- * them.
- */
-@NullMarked
-package dev.trifold.daemon.schedule;
-
-import org.jspecify.annotations.NullMarked;

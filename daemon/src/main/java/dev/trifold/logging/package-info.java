@@ -1,5 +1,0 @@
-/** Sets up the log: one line an event, as text or JSON, on standard error. */
-@NullMarked
-package dev.trifold.logging;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Targets in a folder of the user's choice, away from the Delta table. */
-@NullMarked
-package dev.trifold.output;
-
-import org.jspecify.annotations.NullMarked;

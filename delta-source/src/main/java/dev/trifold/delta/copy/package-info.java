@@ -1,8 +1,0 @@
-/**
- * Makes corrected copies of data files, and checks them. A column chunk stays bytes unless its
- * values or rows must change.
- */
-@NullMarked
-package dev.trifold.delta.copy;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads and writes the pages of a Parquet column chunk, one at a time. */
-@NullMarked
-package dev.trifold.delta.page;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,113 @@
+package dev.trifold.verify;
+
+import dev.trifold.error.Text;
+import dev.trifold.error.TrifoldException;
+import dev.trifold.error.TrifoldException.Kind;
+import dev.trifold.model.Position;
+import dev.trifold.model.Update;
+import dev.trifold.spi.DataFiles;
+import dev.trifold.spi.ReadBack;
+import dev.trifold.spi.Source;
+import dev.trifold.spi.SourceLog;
+import dev.trifold.spi.TargetCommit;
+import dev.trifold.spi.TargetRef;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** One verification of one target. It changes nothing. */
+public final class Verifier {
+  private static final int MAX_NAMED = 10;
+
+  private final Source source;
+  private final DataFiles dataFiles;
+  private final TargetRef target;
+
+  private final boolean footers;
+
+  private final List<String> differences = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private long differenceCount;
+  private long files;
+  private OptionalLong version = OptionalLong.empty();
+  private OptionalLong head = OptionalLong.empty();
+
+  private Verifier(Source source, DataFiles dataFiles, TargetRef target, boolean footers) {
+    this.source = source;
+    this.dataFiles = dataFiles;
+    this.target = target;
+
+    this.footers = footers;
+  }
+
+  /**
+   * Verifies. Never throws.
+   *
+   * @param footers also open every data file's footer
+   */
+  public static Verification verify(
+      String sourceFormat, Source source, DataFiles dataFiles, TargetRef target, boolean footers) {
+    var verifier = new Verifier(source, dataFiles, target, footers);
+    Optional<TrifoldException> error = Optional.empty();
+    try {
+      verifier.compare();
+    } catch (RuntimeException | OutOfMemoryError thrown) {
+      TrifoldException e = TrifoldException.of(thrown);
+      error = Optional.of(e);
+      if (e.kind() == Kind.DAMAGED_TARGET) {
+        verifier.differ(e.problem());
+      }
+    }
+    return new Verification(
+        source.location(),
+        sourceFormat,
+        target.name(),
+        verifier.version,
+        verifier.head,
+        verifier.files,
+        List.copyOf(verifier.differences),
+        verifier.differenceCount,
+        List.copyOf(verifier.warnings),
+        error);
+  }
+
+  private void compare() {
+    Optional<TargetCommit> synced = target.open().current();
+    if (synced.isEmpty()) {
+      head = OptionalLong.of(source.open(Optional.empty()).head());
+      return;
+    }
+    if (compareTarget(target.admin().readBack())) {
+      // The read-back is let go by now, so that the two never share the heap.
+      Source.Audit audit = source.audit(version.orElseThrow());
+      audit.differences().forEach(this::differ);
+      audit.unavailable().map(Text::oneLine).ifPresent(warnings::add);
+    }
+  }
+
+  /** Returns false if there is no version to compare with. */
+  private boolean compareTarget(ReadBack back) {
+    Position position = back.position();
+    version = OptionalLong.of(position.version());
+    SourceLog log = source.open(Optional.of(position));
+    head = OptionalLong.of(log.head());
+    if (log.match(position) == SourceLog.Match.OTHER_TABLE) {
+      differ("The Delta table is not the one that was synced: it was dropped and made again.");
+      return false;
+    }
+    Update snapshot = log.snapshot(position.version(), target.provider().descriptor().detail());
+    SchemaComparison.run(target.provider().shown(snapshot.state()), back, this::differ);
+    files =
+        new FileListComparison(
+                dataFiles, snapshot.state(), back, target.context(), footers, this::differ)
+            .run(snapshot.changes());
+    return true;
+  }
+
+  private void differ(String difference) {
+    if (++differenceCount <= MAX_NAMED) {
+      differences.add(Text.oneLine(difference));
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.trifold.parquet.footer;
+
+import dev.trifold.error.Text;
+import dev.trifold.model.Column;
+import dev.trifold.model.ColumnStats;
+import dev.trifold.model.DataFile;
+import dev.trifold.model.Detail;
+import dev.trifold.model.Hazard;
+import dev.trifold.model.Inspection;
+import dev.trifold.model.TableState;
+import dev.trifold.model.Type;
+import dev.trifold.model.Type.Field;
+import dev.trifold.model.ValueOrder;
+import dev.trifold.storage.Storage;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Holds what is claimed about a data file against its footer. */
+final class FooterInspection {
+  /** Writers cut at 64 bytes or more, and a character takes at most four. */
+  private static final int MIN_CUT_LENGTH = 15;
+
+  private final Storage storage;
+  private final TableState state;
+  private final DataFile file;
+  private final ParquetFooter footer;
+  private final FooterHazards columns;
+  private final List<Hazard> hazards;
+  private final long rows;
+  private final List<String> falseClaims = new ArrayList<>();
+
+  /** Adds to the hazards that were found so far. */
+  FooterInspection(
+      Storage storage,
+      TableState state,
+      DataFile file,
+      ParquetFooter footer,
+      FooterHazards columns,
+      List<Hazard> hazards) {
+    this.storage = storage;
+    this.state = state;
+    this.file = file;
+    this.footer = footer;
+    this.columns = columns;
+    this.hazards = hazards;
+    this.rows = footer.metadata().getNum_rows();
+  }
+
+  Inspection run(Detail detail) {
+    if (footer.fileBytes() != file.bytes()) {
+      falseClaims.add("its size is " + footer.fileBytes() + " bytes, not " + file.bytes());
+      hazards.add(new Hazard(Hazard.Kind.FALSE_SIZE, ""));
+    }
+    boolean otherRows = file.rows().orElse(rows) != rows;
+    if (otherRows) {
+      falseClaims.add("it has " + Text.count(rows, "row") + ", not " + file.rows().getAsLong());
+    }
+    List<ColumnStats> stats = new ArrayList<>(otherRows ? List.of() : file.stats());
+    if (detail == Detail.STATISTICS) {
+      checkValues(stats);
+    }
+    DataFile corrected = file.with(footer.fileBytes(), OptionalLong.of(rows), stats);
+    return new Inspection(corrected.having(hazards), falseClaims);
+  }
+
+  Inspection runForCopy(boolean dropsRows) {
+    DataFile found = run(Detail.STATISTICS).corrected();
+    List<ColumnStats> stats = new ArrayList<>(found.stats());
+    for (int i = 0; i < stats.size(); i++) {
+      stats.set(i, inCopy(columns.columnsWithStats().get(i), stats.get(i), dropsRows));
+    }
+    return new Inspection(found.with(found.bytes(), found.rows(), stats), falseClaims);
+  }
+
+  /** Drops the statistics that the footer refutes. */
+  private void checkValues(List<ColumnStats> stats) {
+    var claims = new IdentityHashMap<Field, ColumnStats>(stats.size());
+    for (int i = 0; i < stats.size(); i++) {
+      Column leaf = columns.columnsWithStats().get(i);
+      String refuted =
+          state.isPartitionedBy(leaf)
+              ? null
+              : refute(stats.get(i), leaf.type(), storageOf(leaf.field()));
+      if (refuted != null) {
+        stats.set(i, ColumnStats.UNKNOWN);
+      }
+      // With deleted rows, statistics may truly describe only the rest, but no footer can confirm
+      // it.
+      if (refuted != null && file.deletionVector().isEmpty()) {
+        falseClaims.add("column " + leaf.name() + " " + refuted);
+      }
+      claims.put(leaf.field(), stats.get(i));
+    }
+    var values = new ValueHazards(storage, file.location(), footer, hazards);
+    for (FooterHazards.Leaf leaf : columns.leaves()) {
+      values.check(
+          leaf,
+          StoredColumn.of(footer.metadata(), leaf.node()),
+          claims.getOrDefault(leaf.field(), ColumnStats.UNKNOWN));
+    }
+    columns.nullableArrays().forEach(values::check);
+    for (int i = 0; i < state.partitionBy().size(); i++) {
+      Field column = state.partitionBy().get(i);
+      if (columns.leafOf(column) == null) {
+        Hazard.ofAbsentPartition(column, file.partition().get(i), hazards);
+      }
+    }
+  }
+
+  private @Nullable StoredColumn storageOf(Field field) {
+    FooterHazards.Leaf leaf = columns.leafOf(field);
+    return leaf == null ? null : StoredColumn.of(footer.metadata(), leaf.node());
+  }
+
+  private ColumnStats inCopy(Column leaf, ColumnStats claimed, boolean dropsRows) {
+    StoredColumn stored = storageOf(leaf.field());
+    if (stored != null && state.isPartitionedBy(leaf)) {
+      return ColumnStats.UNKNOWN;
+    }
+    Long nulls = dropsRows && !Long.valueOf(0).equals(claimed.nulls()) ? null : claimed.nulls();
+    boolean converted =
+        stored != null
+            && (stored.isUnsigned()
+                || stored.hasNanos()
+                || !stored.holds(leaf.type())
+                || stored.isNarrowerFloat(leaf.type())
+                || new LegacyCalendar(stored, leaf.type(), footer).mayBeIn(claimed.lower()));
+    return converted
+        ? new ColumnStats(null, null, nulls)
+        : new ColumnStats(claimed.lower(), claimed.upper(), nulls);
+  }
+
+  /** What the footer has against a column's statistics, or null. */
+  private @Nullable String refute(ColumnStats claimed, Type type, @Nullable StoredColumn stored) {
+    Long nulls = claimed.nulls();
+    OptionalLong storedNulls = stored == null ? OptionalLong.of(rows) : stored.nulls();
+    if (nulls != null && type != Type.Simple.VARIANT && storedNulls.orElse(nulls) != nulls) {
+      return "has " + Text.count(storedNulls.getAsLong(), "null") + ", not " + nulls;
+    }
+    if (stored == null
+        || !stored.holds(type)
+        || stored.isUnsigned()
+        || stored.hasOtherUnitThanMicros()) {
+      return null;
+    }
+    Object lower = claimed.lower();
+    Object upper = claimed.upper();
+    // Values are left out of the message, since it goes to logs.
+    if (lower != null && lies(stored.extreme(type, false), lower, false)) {
+      return "has a value below its minimum";
+    }
+    if (upper != null && lies(stored.extreme(type, true), upper, true)) {
+      return "has a value above its maximum";
+    }
+    // Spark takes bounds from the rows. Others sum up the row groups, and skip those with none.
+    boolean summedUp = footer.property("org.apache.spark.version") == null;
+    return (lower != null || upper != null) && summedUp && stored.isPartlyBounded()
+        ? "has row groups that its minimum and maximum may leave out"
+        : null;
+  }
+
+  /** Whether a footer's bound proves a value beyond the claimed one. */
+  private static boolean lies(@Nullable Object stored, Object claimed, boolean above) {
+    if (stored == null || stored.getClass() != claimed.getClass()) {
+      return false;
+    }
+    int order = ValueOrder.compare(stored, claimed);
+    if (above ? order <= 0 : order >= 0) {
+      return false;
+    }
+    if (stored instanceof String text && text.length() >= MIN_CUT_LENGTH) {
+      // A footer's long text may be cut too, with its last character raised or broken.
+      return !((String) claimed).startsWith(text.substring(0, text.length() - 2));
+    }
+    return true;
+  }
+}

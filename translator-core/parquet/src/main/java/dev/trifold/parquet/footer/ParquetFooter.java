@@ -1,0 +1,140 @@
+package dev.trifold.parquet.footer;
+
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Text;
+import dev.trifold.error.TrifoldException;
+import dev.trifold.storage.Location;
+import dev.trifold.storage.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A data file's footer, read nearly always in one storage call, with no more of Parquet than its
+ * Thrift classes.
+ *
+ * @param fileBytes the file's true size
+ * @param checksum of the footer's bytes, which tells this file from another of its name
+ */
+public record ParquetFooter(FileMetaData metadata, long fileBytes, long checksum) {
+  /** The property in which Arrow's writers embed their own schema. */
+  public static final String ARROW_SCHEMA = "ARROW:schema";
+
+  private static final int FIRST_GUESS = 64 << 10;
+  private static final int TRAILER = 8;
+  private static final int MAGIC = 0x31524150; // PAR1
+
+  /** A footer as it is stored. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Encoded(byte[] bytes, long fileBytes) {}
+
+  public static ParquetFooter read(Storage storage, Location file, long claimedBytes) {
+    return decode(file, fetch(storage, file, claimedBytes));
+  }
+
+  public static Encoded fetch(Storage storage, Location file, long claimedBytes) {
+    long bytes = claimedBytes;
+    byte[] tail = tail(storage, file, bytes);
+    if (tail.length != Math.min(bytes, FIRST_GUESS)) {
+      bytes =
+          storage.stat(file).orElseThrow(() -> TrifoldException.notFound(file.display())).bytes();
+      tail = tail(storage, file, bytes);
+    }
+    ByteBuffer end = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
+    int read = tail.length;
+    int length = read < TRAILER || end.getInt(read - 4) != MAGIC ? -1 : end.getInt(read - TRAILER);
+    if (length < 0 || length > bytes - TRAILER) {
+      throw damaged(file, new IOException("it does not end like one"));
+    }
+    return new Encoded(
+        length <= read - TRAILER
+            ? Arrays.copyOfRange(tail, read - TRAILER - length, read - TRAILER)
+            : storage.read(file, bytes - TRAILER - length, length),
+        bytes);
+  }
+
+  /**
+   * Readers go by the row groups, so their sum replaces the count that the footer gives for all.
+   */
+  public static ParquetFooter decode(Location file, Encoded footer) {
+    try {
+      FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer.bytes()));
+      metadata.setNum_rows(rowsOf(metadata));
+      var checksum = new CRC32C();
+      checksum.update(footer.bytes());
+      return new ParquetFooter(metadata, footer.fileBytes(), checksum.getValue());
+    } catch (IOException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  private static long rowsOf(FileMetaData metadata) throws IOException {
+    if (metadata.getSchemaSize() == 0) {
+      throw new IOException("it has no schema");
+    }
+    int leaves = 0;
+    for (SchemaElement element : metadata.getSchema().subList(1, metadata.getSchemaSize())) {
+      leaves += element.isSetType() && element.getNum_children() == 0 ? 1 : 0;
+    }
+    long rows = 0;
+    for (RowGroup group : metadata.getRow_groups()) {
+      if (group.getColumnsSize() != leaves || group.getNum_rows() < 0) {
+        throw new IOException("a row group does not match its schema");
+      }
+      rows += group.getNum_rows();
+    }
+    return rows;
+  }
+
+  /** Some writers give 0 as the place of a dictionary that is not there. */
+  public static boolean locatesDictionary(ColumnMetaData chunk) {
+    return chunk.getDictionary_page_offset() > 0
+        && chunk.getDictionary_page_offset() < chunk.getData_page_offset();
+  }
+
+  public static long firstPageOf(ColumnMetaData chunk) {
+    return locatesDictionary(chunk)
+        ? chunk.getDictionary_page_offset()
+        : chunk.getData_page_offset();
+  }
+
+  /** The error for a data file whose content cannot be decoded. */
+  public static TrifoldException damaged(Location file, Exception cause) {
+    return new TrifoldException(
+        TrifoldException.Kind.FAILED,
+        ErrorCode.DATA_FILE_DAMAGED,
+        file.display() + " is not a readable Parquet file: " + Text.reasonOf(cause) + ".",
+        "Restore it, or remove it from the Delta table.",
+        cause);
+  }
+
+  /** A value of the footer's own properties, or null. */
+  public @Nullable String property(String key) {
+    for (KeyValue property :
+        metadata.isSetKey_value_metadata()
+            ? metadata.getKey_value_metadata()
+            : List.<KeyValue>of()) {
+      if (property.getKey().equals(key)) {
+        return String.valueOf(property.getValue());
+      }
+    }
+    return null;
+  }
+
+  /** Asks for one byte more than there should be, which shows a file that is longer. */
+  private static byte[] tail(Storage storage, Location file, long bytes) {
+    int wanted = (int) Math.min(bytes, FIRST_GUESS);
+    return storage.read(file, bytes - wanted, wanted + 1);
+  }
+}
