@@ -33,11 +33,6 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fulcrumgenomics</groupId>
-      <artifactId>jlibdeflate</artifactId>
-      <version>0.1.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
       <version>${avro.version}</version>

@@ -32,5 +32,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Iceberg builds its URLs with this. -->
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.3</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

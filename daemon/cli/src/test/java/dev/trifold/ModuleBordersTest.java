@@ -56,8 +56,8 @@ class ModuleBordersTest {
   @ParameterizedTest
   @CsvSource({
     "dev.trifold.delta.., dev.trifold.parquet.. io.delta.kernel.. org.apache.parquet.. org.roaringbitmap..",
-    "dev.trifold.parquet.., org.apache.parquet.. io.airlift.compress.. org.xerial.snappy.. com.github.luben.zstd.. org.apache.arrow.flatbuf.. com.google.flatbuffers..",
-    "dev.trifold.iceberg.., org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap.. com.fulcrumgenomics.jlibdeflate..",
+    "dev.trifold.parquet.., org.apache.parquet.. io.airlift.compress.. org.apache.arrow.flatbuf.. com.google.flatbuffers..",
+    "dev.trifold.iceberg.., org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap..",
     "dev.trifold.hudi.., org.apache.hudi.. org.apache.avro.."
   })
   void eachFormatUsesOnlyTheCoreAndItsOwnLibraries(String module, String libraries) {

@@ -103,7 +103,9 @@ final class ChecksumAudit {
     LogListing listed = listing.get();
     return listed.checksumOf(version).isEmpty()
         ? Optional::empty
-        : context.overlap().start(() -> VersionChecksum.read(context.storage(), listed, version));
+        : context
+            .ioExecutor()
+            .start(() -> VersionChecksum.read(context.storage(), listed, version));
   }
 
   private static Cursor<List<FileChange>> ending(

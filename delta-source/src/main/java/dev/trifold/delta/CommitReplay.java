@@ -44,7 +44,7 @@ final class CommitReplay implements Cursor<Update> {
     this.reader = reader;
     this.definitions = definitions;
     this.commits = commits;
-    this.files = reader.context().overlap().ahead(List.copyOf(commits.values()), load);
+    this.files = reader.context().ioExecutor().ahead(List.copyOf(commits.values()), load);
     this.clock = new CommitClock(commits, reader.context().clock().instant());
     this.head = head;
     this.position = after;

@@ -217,7 +217,7 @@ final class DeltaLog implements SourceLog {
     NavigableMap<Long, StoredFile> shown = listing.commits().subMap(first, true, head, true);
     Iterator<TableActions> actionsOfEach =
         context
-            .overlap()
+            .ioExecutor()
             .ahead(
                 List.copyOf(shown.values()), file -> new JsonLogFile(context, file).tableActions());
     List<Commit> commits = new ArrayList<>();

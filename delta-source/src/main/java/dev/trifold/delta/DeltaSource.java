@@ -68,7 +68,7 @@ final class DeltaSource implements Source {
   private boolean isStillHead(Head seen, boolean confirm) {
     List<Optional<StoredFile>> found =
         context
-            .overlap()
+            .ioExecutor()
             .map(
                 confirm ? List.of(seen.version() + 1, seen.version()) : List.of(seen.version() + 1),
                 this::commit);
@@ -84,7 +84,7 @@ final class DeltaSource implements Source {
   @Override
   public SourceLog openForNext(Position synced) {
     Supplier<Optional<TaggedBytes>> next =
-        context.overlap().start(() -> startOfCommit(synced.version() + 1));
+        context.ioExecutor().start(() -> startOfCommit(synced.version() + 1));
     DeltaLog log = openLog(Optional.of(synced));
     next.get().ifPresent(log::remember);
     return log;

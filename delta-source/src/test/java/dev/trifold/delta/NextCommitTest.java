@@ -112,7 +112,7 @@ class NextCommitTest {
     assertThat(calls.take()).containsExactly(READ_OF_NEXT, "LIST _delta_log");
   }
 
-  private SourceLog open(ParallelCalls overlap, Consumer<Call> beforeEachCall) {
+  private SourceLog open(ParallelCalls ioExecutor, Consumer<Call> beforeEachCall) {
     Storage storage =
         new InterceptedStorage(
             calls.storage(),
@@ -124,7 +124,7 @@ class NextCommitTest {
               }
             });
     return new DeltaProvider()
-        .open(location, new SyncContext(storage, overlap, Clock.systemUTC()))
+        .open(location, new SyncContext(storage, ioExecutor, Clock.systemUTC()))
         .openForNext(synced);
   }
 

@@ -1,35 +1,21 @@
 package dev.trifold.hudi;
 
-import dev.trifold.hudi.commit.HeadReader;
-import dev.trifold.hudi.commit.TimelineHead;
+import dev.trifold.hudi.commitlog.CommitLog;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
-import dev.trifold.hudi.format.TableProperties;
+import dev.trifold.hudi.inplace.HeadReader;
+import dev.trifold.hudi.inplace.TimelineHead;
 import dev.trifold.hudi.readback.HudiReadBack;
 import dev.trifold.spi.ReadBack;
-import dev.trifold.spi.TargetAdmin;
-import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import java.util.List;
-import java.util.Optional;
 
 /** Lists, reads back and deletes a Hudi table. */
-final class HudiAdmin implements TargetAdmin {
-  private final HudiFolder hoodie;
+final class HudiAdmin extends HudiFolderAdmin {
 
   HudiAdmin(HudiFolder hoodie) {
-    this.hoodie = hoodie;
-  }
-
-  @Override
-  public boolean exists() {
-    return !hoodie.listRoot().names().isEmpty();
-  }
-
-  @Override
-  public Optional<Location> landmark() {
-    return Optional.of(hoodie.paths().properties());
+    super(hoodie);
   }
 
   @Override
@@ -42,8 +28,7 @@ final class HudiAdmin implements TargetAdmin {
   }
 
   @Override
-  public ReadBack readBack() {
-    TableProperties.requireServed(hoodie);
+  ReadBack readServed() {
     return HudiReadBack.read(hoodie);
   }
 
@@ -61,9 +46,7 @@ final class HudiAdmin implements TargetAdmin {
     storage.deleteNamed(paths.files(), HudiPaths::isOursInFiles);
     storage.deleteNamed(paths.metadataTimeline(), HudiPaths::isOursInMetadataTimeline);
     storage.delete(List.of(paths.metadata()));
-    String proof = paths.claim(root.newestClaim()).name();
-    storage.deleteNamed(paths.root(), name -> HudiPaths.isOursInRoot(name) && !name.equals(proof));
-    storage.deleteNamed(paths.root(), proof::equals);
+    new CommitLog(hoodie).deleteAll(paths.claim(root.newestClaim()));
     return !root.names().isEmpty();
   }
 }

@@ -1,8 +1,8 @@
 package dev.trifold.hudi;
 
-import dev.trifold.hudi.copies.MirrorSchema;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.mirror.MirrorSchema;
 import dev.trifold.model.Detail;
 import dev.trifold.model.TableState;
 import dev.trifold.spi.SyncContext;
@@ -55,7 +55,7 @@ public final class HudiMirrorProvider implements TargetProvider {
     return new HudiFolder(
         new HudiPaths(place.folder(), place.folder().resolve(".hoodie")),
         context.storage(),
-        context.overlap(),
+        context.ioExecutor(),
         context.clock(),
         context.thresholds());
   }

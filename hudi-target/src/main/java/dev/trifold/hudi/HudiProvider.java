@@ -49,7 +49,7 @@ public final class HudiProvider implements TargetProvider {
     return new HudiFolder(
         new HudiPaths(place.table(), place.folder()),
         context.storage(),
-        context.overlap(),
+        context.ioExecutor(),
         context.clock(),
         context.thresholds());
   }

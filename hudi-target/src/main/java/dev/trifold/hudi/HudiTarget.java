@@ -1,33 +1,40 @@
 package dev.trifold.hudi;
 
+import dev.trifold.error.Advice;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.commit.AppendBatch;
-import dev.trifold.hudi.commit.AppendWrite;
-import dev.trifold.hudi.commit.Compactor;
-import dev.trifold.hudi.commit.PendingCommit;
-import dev.trifold.hudi.commit.SnapshotWrite;
-import dev.trifold.hudi.commit.StartWrite;
-import dev.trifold.hudi.commit.Step;
-import dev.trifold.hudi.commit.Timeline;
-import dev.trifold.hudi.commit.TimelineHead;
 import dev.trifold.hudi.format.CommitSchema;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.Partitioning;
 import dev.trifold.hudi.format.TableProperties;
+import dev.trifold.hudi.inplace.AppendBatch;
+import dev.trifold.hudi.inplace.AppendWrite;
+import dev.trifold.hudi.inplace.Compactor;
+import dev.trifold.hudi.inplace.PendingCommit;
+import dev.trifold.hudi.inplace.SnapshotWrite;
+import dev.trifold.hudi.inplace.StartWrite;
+import dev.trifold.hudi.inplace.Step;
+import dev.trifold.hudi.inplace.Timeline;
+import dev.trifold.hudi.inplace.TimelineHead;
 import dev.trifold.hudi.limits.PartitionFolders;
 import dev.trifold.hudi.limits.ReaderWarnings;
 import dev.trifold.hudi.limits.Refusals;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.readers.Finding;
+import dev.trifold.spi.Batching;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.Explaining;
+import dev.trifold.spi.Publishable;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetSettings;
+import dev.trifold.spi.Withdrawable;
 import dev.trifold.spi.Write;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +42,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Commits to a Hudi table. */
-final class HudiTarget implements Target {
+final class HudiTarget
+    implements Target, Batching, Explaining, Publishable, SelfChecking, Withdrawable {
   private final HudiFolder hoodie;
   private final HudiPaths paths;
   private final Timeline timeline;
@@ -56,7 +64,7 @@ final class HudiTarget implements Target {
   public Optional<TargetCommit> current() {
     batch.forget();
     TimelineHead head = timeline.reread().sound();
-    boolean outdated = head.step().filter(step -> step.slice().needsMending()).isPresent();
+    boolean outdated = head.step().filter(step -> step.slice().needsMigration()).isPresent();
     return head.visible()
         .map(
             position ->
@@ -135,12 +143,15 @@ final class HudiTarget implements Target {
   }
 
   @Override
-  public List<String> warnings(TableState state) {
-    List<String> warnings = new ArrayList<>(ReaderWarnings.of(state));
+  public List<Advice> warnings(TableState state) {
+    List<Advice> warnings = new ArrayList<>(ReaderWarnings.of(state));
     if (timeline.isAheadOfTheClock()) {
       warnings.add(
-          "The Hudi table's newest instant lies in the future, so time travel to the present fails or gives old rows."
-              + " Instants cannot go back: run trifold reset --to hudi, and sync again.");
+          Advice.of(
+              "The Hudi table's newest instant lies in the future, so time travel to the present fails or gives old rows."
+                  + " Instants cannot go back: ",
+              Fix.reset("hudi"),
+              ", and sync again."));
     }
     return warnings;
   }

@@ -1,16 +1,14 @@
 package dev.trifold.hudi;
 
-import dev.trifold.hudi.copies.BaseFileName;
-import dev.trifold.hudi.copies.CopyIndex;
+import dev.trifold.hudi.commitlog.CommitLog;
 import dev.trifold.hudi.format.HudiFolder;
-import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
-import dev.trifold.hudi.format.TableProperties;
+import dev.trifold.hudi.mirror.BaseFileName;
+import dev.trifold.hudi.mirror.CopyIndex;
 import dev.trifold.hudi.mirror.MirrorHeadReader;
 import dev.trifold.hudi.readback.MirrorReadBack;
 import dev.trifold.spi.FolderClaim;
 import dev.trifold.spi.ReadBack;
-import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetAdmin.Kept;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
@@ -20,25 +18,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lists, reads back and deletes a Hudi mirror. */
-final class MirrorAdmin implements TargetAdmin {
-  private final HudiFolder hoodie;
+final class MirrorAdmin extends HudiFolderAdmin {
+
   private final TargetPlace place;
   private final MirrorHeadReader reader;
 
   MirrorAdmin(HudiFolder hoodie, TargetPlace place) {
-    this.hoodie = hoodie;
+    super(hoodie);
     this.place = place;
     this.reader = new MirrorHeadReader(hoodie, place.claim());
-  }
-
-  @Override
-  public boolean exists() {
-    return !hoodie.listRoot().names().isEmpty();
-  }
-
-  @Override
-  public Optional<Location> landmark() {
-    return Optional.of(hoodie.paths().properties());
   }
 
   @Override
@@ -50,8 +38,7 @@ final class MirrorAdmin implements TargetAdmin {
   }
 
   @Override
-  public ReadBack readBack() {
-    TableProperties.requireServed(hoodie);
+  ReadBack readServed() {
     return MirrorReadBack.read(hoodie, place, Optional.empty());
   }
 
@@ -78,9 +65,7 @@ final class MirrorAdmin implements TargetAdmin {
       storage.deleteNamed(place.folder(), name -> BaseFileName.parse(name).isPresent());
     }
     storage.deleteNamed(CopyIndex.folderOf(hoodie), name -> !Instants.leading(name).isEmpty());
-    storage.deleteNamed(
-        hoodie.paths().root(), name -> HudiPaths.isOursInRoot(name) && !name.equals(proof.name()));
-    storage.deleteNamed(hoodie.paths().root(), proof.name()::equals);
+    new CommitLog(hoodie).deleteAll(proof);
     place
         .claim()
         .ifPresentOrElse(FolderClaim::release, () -> storage.delete(List.of(place.folder())));

@@ -1,11 +1,13 @@
 package dev.trifold.hudi;
 
-import dev.trifold.hudi.copies.MirrorSchema;
+import dev.trifold.error.Advice;
+import dev.trifold.error.Fix;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.hudi.mirror.CopyExpiry;
 import dev.trifold.hudi.mirror.MirrorEraser;
+import dev.trifold.hudi.mirror.MirrorSchema;
 import dev.trifold.hudi.mirror.MirrorStep;
 import dev.trifold.hudi.mirror.MirrorTimeline;
 import dev.trifold.hudi.mirror.MirrorWrite;
@@ -13,11 +15,17 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.Copying;
 import dev.trifold.spi.Eraser;
+import dev.trifold.spi.Erasing;
+import dev.trifold.spi.Explaining;
+import dev.trifold.spi.Publishable;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetSettings;
+import dev.trifold.spi.Withdrawable;
 import dev.trifold.spi.Write;
 import dev.trifold.storage.Location;
 import java.time.Duration;
@@ -30,7 +38,8 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Commits to the Hudi mirror. */
-final class MirrorTarget implements Target {
+final class MirrorTarget
+    implements Target, Copying, Erasing, Explaining, Publishable, SelfChecking, Withdrawable {
   private final HudiFolder hoodie;
   private final TargetPlace place;
   private final TargetSettings settings;
@@ -71,16 +80,20 @@ final class MirrorTarget implements Target {
   }
 
   @Override
-  public List<String> warnings(TableState state) {
-    List<String> warnings = new ArrayList<>(new MirrorSchema(state.schema()).warnings());
+  public List<Advice> warnings(TableState state) {
+    List<Advice> warnings =
+        new ArrayList<>(Advice.each(new MirrorSchema(state.schema()).warnings()));
     if (timeline
         .head()
         .committed()
         .filter(step -> Instants.isInTheFuture(step.marks().closed(), hoodie.clock().instant()))
         .isPresent()) {
       warnings.add(
-          "The mirror's newest instant lies in the future, so time travel to the present fails or gives old rows."
-              + " Instants cannot go back: run trifold reset --to hudi-mirror, and sync again.");
+          Advice.of(
+              "The mirror's newest instant lies in the future, so time travel to the present fails or gives old rows."
+                  + " Instants cannot go back: ",
+              Fix.reset("hudi-mirror"),
+              ", and sync again."));
     }
     return warnings;
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.readback.HudiReadBack;
 import dev.trifold.model.Update;
+import dev.trifold.spi.Batching;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetAdmin.Kept;
@@ -48,11 +49,17 @@ class BacklogTest {
     table.withSmallLogs().then("1a").sync(table.target());
     table.then("1a", "1b").then("1b", "2c", "2d", "2e", "2f").then("2c", "2d", "2e", "2f");
     Target target = table.target();
-    assertThat(table.write(target, 1, Mode.INCREMENTAL, Write::holdBack)).isPresent();
+    Optional<Write.Committed> held =
+        table.write(
+            target,
+            1,
+            Mode.INCREMENTAL,
+            (write, position) -> ((Batching.Deferrable) write).holdBack(position));
+    assertThat(held).isPresent();
     assertThat(table.checkedVersion()).isZero();
     // It is refused, and so never committed.
     table.write(target, 2, Mode.INCREMENTAL, (write, position) -> true);
-    assertThat(target.flush().orElseThrow().position()).isEqualTo(table.position(1));
+    assertThat(((Batching) target).flush().orElseThrow().position()).isEqualTo(table.position(1));
     assertThat(table.checkedVersion()).isEqualTo(1);
     table.sync(target);
     assertThat(table.admin().history())
@@ -83,10 +90,10 @@ class BacklogTest {
           write.accept(
               List.of(Versions.added(Versions.locationOf("1a"), 100 - version, List.of(1))));
         }
-        assertThat(write.holdBack(state.position())).isPresent();
+        assertThat(((Batching.Deferrable) write).holdBack(state.position())).isPresent();
       }
       if (version >= 4) {
-        target.flush();
+        ((Batching) target).flush();
         target.maintain();
         List<Long> sizes = new ArrayList<>();
         table.admin().readBack().files().drain(listed -> sizes.add(listed.bytes()));

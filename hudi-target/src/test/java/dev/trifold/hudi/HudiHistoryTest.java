@@ -6,11 +6,11 @@ import static dev.trifold.hudi.Versions.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.trifold.hudi.commit.HeadReader;
-import dev.trifold.hudi.commit.Step;
-import dev.trifold.hudi.commit.TimelineHead;
 import dev.trifold.hudi.format.FileChecksum;
 import dev.trifold.hudi.format.Instants;
+import dev.trifold.hudi.inplace.HeadReader;
+import dev.trifold.hudi.inplace.Step;
+import dev.trifold.hudi.inplace.TimelineHead;
 import dev.trifold.hudi.readback.HudiReadBack;
 import dev.trifold.model.FileChange;
 import dev.trifold.spi.CatalogEntry.Partition;

@@ -3,9 +3,9 @@ package dev.trifold.hudi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.commit.Slice;
 import dev.trifold.hudi.format.CountedLog;
 import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.inplace.Slice;
 import dev.trifold.hudi.readback.HudiReadBack;
 import dev.trifold.spi.Target;
 import dev.trifold.storage.CallLog;

@@ -4,6 +4,7 @@ import static dev.trifold.hudi.Versions.TABLE;
 import static dev.trifold.hudi.Versions.added;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.DeletionVector;
@@ -13,6 +14,7 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Type.Simple;
+import dev.trifold.spi.Explaining;
 import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.Target.Mode;
@@ -279,7 +281,8 @@ class RefusalsTest {
 
   private List<String> warnings(Field column) {
     commit(List.of(column), List.of());
-    return table.target().warnings(state(List.of(column), List.of()));
+    return ((Explaining) table.target())
+        .warnings(state(List.of(column), List.of())).stream().map(Advice::toString).toList();
   }
 
   private Write.Committed commit(

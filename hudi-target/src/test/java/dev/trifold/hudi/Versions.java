@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
-import dev.trifold.hudi.commit.HeadReader;
-import dev.trifold.hudi.commit.Step;
-import dev.trifold.hudi.commit.TimelineHead;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.inplace.HeadReader;
+import dev.trifold.hudi.inplace.Step;
+import dev.trifold.hudi.inplace.TimelineHead;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.Detail;
@@ -19,8 +19,10 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Update;
+import dev.trifold.spi.Batching;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.FakeSource;
+import dev.trifold.spi.Publishable;
 import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.SmallThresholds;
 import dev.trifold.spi.SourceLog;
@@ -106,12 +108,12 @@ final class Versions {
     return target(storage, ParallelCalls.NONE);
   }
 
-  Target target(Storage through, ParallelCalls overlap) {
+  Target target(Storage through, ParallelCalls ioExecutor) {
     return TargetRef.in(
             TABLE,
             new HudiProvider(),
             Given.settings(OptionalInt.empty(), keep),
-            new SyncContext(through, overlap, CLOCK, thresholds))
+            new SyncContext(through, ioExecutor, CLOCK, thresholds))
         .open();
   }
 
@@ -129,7 +131,9 @@ final class Versions {
   }
 
   static List<CatalogEntry.Partition> partitionsOf(Target target) {
-    return ((CatalogEntry.HudiTable) target.catalogEntry().orElseThrow()).partitions().get();
+    return ((CatalogEntry.HudiTable) ((Publishable) target).catalogEntry().orElseThrow())
+        .partitions()
+        .get();
   }
 
   HudiFolder store() {
@@ -268,7 +272,10 @@ final class Versions {
             target,
             version,
             Mode.INCREMENTAL,
-            (write, position) -> write.holdBack(position).orElseGet(() -> write.commit(position)));
+            (write, position) ->
+                ((Batching.Deferrable) write)
+                    .holdBack(position)
+                    .orElseGet(() -> write.commit(position)));
       } else {
         commit(target, version, version == 0 ? Mode.SNAPSHOT : Mode.INCREMENTAL);
       }
@@ -276,7 +283,7 @@ final class Versions {
       if (e.kind() != Kind.NEEDS_SNAPSHOT) {
         throw e;
       }
-      target.flush();
+      ((Batching) target).flush();
       commit(target, version, Mode.SNAPSHOT);
     }
   }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.metadata.MetadataVersions;
-import dev.trifold.spi.Target;
+import dev.trifold.spi.Retaining;
 import dev.trifold.storage.StoredFile;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
  * <p>Only a clean-up for a later version can delete this one's files. A pin that stood while this
  * version was the newest is in the listing of every such clean-up.
  */
-final class CatalogPins implements Target.Retention {
+final class CatalogPins implements Retaining.Retention {
   /**
    * An entry whose publications keep failing names what it last took, or a write whose reply was
    * lost as the outage began or just now. So many pins stay at each end, and those between go.

@@ -119,7 +119,7 @@ record ErasurePlan(MetadataJson metadata, List<String> droppedRefs) {
     List<Location> files = paths.stream().map(Location::parse).toList();
     Iterator<Boolean> there =
         folder
-            .overlap()
+            .ioExecutor()
             .ahead(files, file -> folder.copyAt(file.toString()).isEmpty() && isStored.test(file));
     while (there.hasNext()) {
       if (!there.next()) {

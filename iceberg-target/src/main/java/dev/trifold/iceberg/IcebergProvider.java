@@ -45,6 +45,10 @@ public final class IcebergProvider implements TargetProvider {
 
   private static IcebergFolder folderOf(TargetPlace place, SyncContext context) {
     return new IcebergFolder(
-        place.folder(), place.claim(), context.storage(), context.overlap(), context.thresholds());
+        place.folder(),
+        place.claim(),
+        context.storage(),
+        context.ioExecutor(),
+        context.thresholds());
   }
 }

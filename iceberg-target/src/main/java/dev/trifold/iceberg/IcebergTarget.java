@@ -1,7 +1,9 @@
 package dev.trifold.iceberg;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.commit.CommitPlan;
 import dev.trifold.iceberg.commit.HeldSnapshots;
@@ -26,15 +28,23 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.readers.Finding;
 import dev.trifold.readers.ReaderFault;
+import dev.trifold.spi.Batching;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.Copying;
 import dev.trifold.spi.Eraser;
+import dev.trifold.spi.Erasing;
+import dev.trifold.spi.Explaining;
 import dev.trifold.spi.OldestFile;
+import dev.trifold.spi.Publishable;
+import dev.trifold.spi.Retaining;
 import dev.trifold.spi.Rewrite;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetSettings;
+import dev.trifold.spi.Withdrawable;
 import dev.trifold.spi.Write;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
@@ -53,7 +63,16 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Commits to an Iceberg table in the Hadoop layout. */
-final class IcebergTarget implements Target {
+final class IcebergTarget
+    implements Target,
+        Batching,
+        Copying,
+        Erasing,
+        Explaining,
+        Publishable,
+        Retaining,
+        SelfChecking,
+        Withdrawable {
   private final IcebergFolder folder;
   private final MetadataVersions versions;
   private final TargetSettings settings;
@@ -94,7 +113,9 @@ final class IcebergTarget implements Target {
           TrifoldException.Kind.DAMAGED_TARGET,
           ErrorCode.ICEBERG_DOWNGRADE,
           "The Iceberg table has format version 3, which cannot be lowered in place.",
-          "Add --full to start it again as version 2, without its history.");
+          Advice.of(
+              Fix.syncWith("iceberg_version", "2").rebuilding(),
+              " to start it again, without its history."));
     }
     return base.metadata().map(this::synced);
   }
@@ -112,7 +133,7 @@ final class IcebergTarget implements Target {
 
   private Intact lookForFiles(MetadataJson metadata) {
     Supplier<List<StoredFile>> listing =
-        folder.overlap().start(() -> folder.storage().list(folder.metadata(), ""));
+        folder.ioExecutor().start(() -> folder.storage().list(folder.metadata(), ""));
     List<ManifestListEntry> manifests = manifestsOf(metadata).all();
     versions.requireNoOtherTable(listing.get(), true);
     return new NeededFiles(folder, listing.get()).check(metadata, manifests);
@@ -213,8 +234,8 @@ final class IcebergTarget implements Target {
   }
 
   @Override
-  public List<String> warnings(TableState state) {
-    List<String> warnings =
+  public List<Advice> warnings(TableState state) {
+    List<Advice> warnings =
         new ArrayList<>(new ServedReaders(state, base.copies().readers()).warnings(hazards()));
     warnings.addAll(
         IcebergReaderLimits.warnings(
@@ -301,7 +322,7 @@ final class IcebergTarget implements Target {
   private TargetCommit synced(MetadataJson metadata) {
     boolean moved = !metadata.location().equals(folder.root().toString());
     boolean outdated =
-        metadata.needsMending()
+        metadata.needsMigration()
             || moved
             || settings
                 .rewrite()

@@ -8,7 +8,7 @@ import dev.trifold.iceberg.manifest.ManifestList;
 import dev.trifold.iceberg.manifest.ManifestListEntry;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
-import dev.trifold.spi.Target;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ final class NeededFiles {
   }
 
   /** Throws {@code DAMAGED_TARGET} if the newest snapshot lacks one. */
-  Target.Intact check(MetadataJson metadata, List<ManifestListEntry> ofNewest) {
+  SelfChecking.Intact check(MetadataJson metadata, List<ManifestListEntry> ofNewest) {
     require(metadata.currentSnapshot(), ofNewest);
     Set<Long> lost = new TreeSet<>();
     for (SnapshotRecord tagged : metadata.taggedSnapshots()) {
@@ -46,7 +46,7 @@ final class NeededFiles {
         lost.add(tagged.deltaVersion());
       }
     }
-    return new Target.Intact(oldest.map(StoredFile::location), List.copyOf(lost));
+    return new SelfChecking.Intact(oldest.map(StoredFile::location), List.copyOf(lost));
   }
 
   private void require(SnapshotRecord snapshot, List<ManifestListEntry> list) {
@@ -62,7 +62,7 @@ final class NeededFiles {
                         && (manifest.holdsDeletes() || FileMarks.hasCopies(manifest.marks())))
             .toList();
     folder
-        .overlap()
+        .ioExecutor()
         .ahead(ofOwnFiles, manifest -> Manifest.read(folder, manifest))
         .forEachRemaining(
             manifest -> manifest.entries().forEach(entry -> require(entry.file().path())));

@@ -77,9 +77,9 @@ final class OrphanCleaner {
    */
   int clean(String indexFile, long hinted, Duration readerGrace) {
     Supplier<List<StoredFile>> deleteFiles =
-        folder.overlap().start(() -> folder.storage().list(folder.deletes(), ""));
+        folder.ioExecutor().start(() -> folder.storage().list(folder.deletes(), ""));
     Supplier<List<StoredFile>> metadataFiles =
-        folder.overlap().start(() -> folder.storage().list(folder.metadata(), ""));
+        folder.ioExecutor().start(() -> folder.storage().list(folder.metadata(), ""));
     long horizon =
         markAllThatIsNeeded(metadata)
             .orElseThrow(
@@ -211,7 +211,7 @@ final class OrphanCleaner {
       return horizon;
     }
     folder
-        .overlap()
+        .ioExecutor()
         .ahead(
             requireNonNull(lists.get(oldest)),
             list ->

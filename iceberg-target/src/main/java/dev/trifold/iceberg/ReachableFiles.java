@@ -69,7 +69,7 @@ final class ReachableFiles {
             .filter(manifest -> !holdsDeletes(manifest))
             .toList();
     folder
-        .overlap()
+        .ioExecutor()
         .ahead(manifests, this::livePaths)
         .forEachRemaining(paths -> paths.forEach(action));
   }
@@ -77,7 +77,7 @@ final class ReachableFiles {
   private void markOurs(List<ManifestListEntry> manifests) {
     manifests.forEach(manifest -> names.add(nameOf(manifest.path())));
     folder
-        .overlap()
+        .ioExecutor()
         .ahead(
             manifests.stream()
                 .filter(

@@ -9,7 +9,9 @@ import dev.trifold.model.DataFile;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
+import dev.trifold.spi.Copying;
 import dev.trifold.spi.FakeSource;
+import dev.trifold.spi.Retaining;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetSettings;
@@ -277,7 +279,7 @@ class CopiesTest extends IcebergFixture {
     sync();
 
     storeClock.advance(Duration.ofDays(30));
-    stalled.expireCopies(() -> Duration.ZERO);
+    ((Copying) stalled).expireCopies(() -> Duration.ZERO);
     assertThat(copies()).hasSize(1).isEqualTo(listed());
   }
 
@@ -303,7 +305,7 @@ class CopiesTest extends IcebergFixture {
     source.commit("RESTORE", List.of(oslo), List.of());
     sync();
 
-    Throwable thrown = catchThrowable(() -> stalled.expireCopies(() -> retention));
+    Throwable thrown = catchThrowable(() -> ((Copying) stalled).expireCopies(() -> retention));
     assertThat(copies()).isEqualTo(first).isEqualTo(listed());
     assertThat(((TrifoldException) thrown).kind()).isEqualTo(TrifoldException.Kind.CONFLICT);
   }
@@ -315,7 +317,7 @@ class CopiesTest extends IcebergFixture {
     sync();
     Target published = target().open();
     published.current();
-    published.retain(List.of("entry"));
+    ((Retaining) published).retain(List.of("entry"));
     source.remove(oslo);
     sync();
     assertThat(copies()).hasSize(1);

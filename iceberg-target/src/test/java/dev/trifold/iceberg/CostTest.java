@@ -109,13 +109,16 @@ class CostTest extends IcebergFixture {
                 return proceed.get();
               }
             });
-    var overlap = new ParallelCalls(task -> new Thread(task).start(), 16);
+    var ioExecutor = new ParallelCalls(task -> new Thread(task).start(), 16);
     var sync =
         new TargetSync(
             source,
             source.files(),
             TargetRef.in(
-                table, new IcebergProvider(), settings, new SyncContext(storage, overlap, clock)),
+                table,
+                new IcebergProvider(),
+                settings,
+                new SyncContext(storage, ioExecutor, clock)),
             List.of());
     source.add(lima);
     sync.run(SyncOptions.DEFAULT);

@@ -1,5 +1,6 @@
 package dev.trifold.aws;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
@@ -57,6 +58,10 @@ public record AwsCall(String service, String action, String permission) {
   }
 
   public TrifoldException failed(ErrorCode code, String cause, String remedy) {
+    return TrifoldException.failed(code, problem(cause), remedy);
+  }
+
+  public TrifoldException failed(ErrorCode code, String cause, Advice remedy) {
     return TrifoldException.failed(code, problem(cause), remedy);
   }
 

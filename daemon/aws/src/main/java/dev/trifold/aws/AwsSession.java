@@ -15,6 +15,8 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
 import software.amazon.awssdk.awscore.client.builder.AwsSyncClientBuilder;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.SdkHttpClient;
@@ -24,6 +26,9 @@ import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
+import software.amazon.awssdk.retries.DefaultRetryStrategy;
+import software.amazon.awssdk.retries.api.BackoffStrategy;
+import software.amazon.awssdk.retries.api.RetryStrategy;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
@@ -102,6 +107,39 @@ public final class AwsSession implements AutoCloseable {
   /** Builds a client, which is closed with this session. */
   public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C extends SdkAutoCloseable>
       C open(B builder, Optional<String> endpoint, int attempts) {
+    return open(
+        builder,
+        endpoint,
+        AwsRetryStrategy.standardRetryStrategy().toBuilder()
+            .maxAttempts(attempts)
+            .circuitBreakerEnabled(false)
+            .backoffStrategy(
+                BackoffStrategy.exponentialDelay(Duration.ofMillis(50), Duration.ofSeconds(5)))
+            .throttlingBackoffStrategy(
+                BackoffStrategy.exponentialDelayHalfJitter(
+                    Duration.ofMillis(250), Duration.ofSeconds(10)))
+            .build());
+  }
+
+  /**
+   * For a caller that retries by itself. Only a call refused for our clock is repeated, corrected.
+   */
+  public <B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C extends SdkAutoCloseable>
+      C openTryingOnce(B builder, Optional<String> endpoint) {
+    return open(
+        builder,
+        endpoint,
+        DefaultRetryStrategy.standardStrategyBuilder()
+            .useClientDefaults(false)
+            .maxAttempts(2)
+            .retryOnException(
+                e -> e instanceof AwsServiceException reply && reply.isClockSkewException())
+            .build());
+  }
+
+  private <
+          B extends AwsClientBuilder<B, C> & AwsSyncClientBuilder<B, C>, C extends SdkAutoCloseable>
+      C open(B builder, Optional<String> endpoint, RetryStrategy retries) {
     endpoint.ifPresent(url -> builder.endpointOverride(URI.create(url)));
     return closeLater(
         builder
@@ -109,9 +147,7 @@ public final class AwsSession implements AutoCloseable {
             .credentialsProvider(credentials)
             .httpClient(http)
             .overrideConfiguration(
-                builder.overrideConfiguration().toBuilder()
-                    .retryStrategy(new Retries(attempts))
-                    .build())
+                builder.overrideConfiguration().toBuilder().retryStrategy(retries).build())
             .build());
   }
 

@@ -46,9 +46,7 @@ final class ReaderReport {
     }
     List<String> lines = new ArrayList<>(List.of("Readers:"));
     lines.addAll(tables);
-    faults
-        .values()
-        .forEach(finding -> lines.add("  " + Text.oneLine(finding.sentence(Reader.DEFAULT))));
+    faults.values().forEach(finding -> lines.add("  " + finding.sentence(Reader.DEFAULT)));
     lines.add("");
     return lines;
   }

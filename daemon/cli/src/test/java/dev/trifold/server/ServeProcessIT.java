@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -31,7 +32,7 @@ class ServeProcessIT {
 
   @AfterEach
   void endProcess() {
-    child.kill();
+    Optional.ofNullable(child).ifPresent(Child::kill);
   }
 
   @Test

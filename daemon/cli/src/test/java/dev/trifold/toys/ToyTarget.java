@@ -11,7 +11,6 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Update;
-import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.Target;
@@ -21,6 +20,7 @@ import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
+import dev.trifold.spi.Withdrawable;
 import dev.trifold.spi.Write;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A third format, which commits by putting the next {@link ToyListing} if it is absent. */
-final class ToyTarget implements Target {
+final class ToyTarget implements Target, Withdrawable {
   /** What a process is given to know the format. */
   static final class Provider implements TargetProvider {
     @Override
@@ -85,11 +85,6 @@ final class ToyTarget implements Target {
     return new ToyWrite(update.state(), mode, mode == Mode.INCREMENTAL ? baseFiles : Map.of());
   }
 
-  @Override
-  public List<String> warnings(TableState state) {
-    return List.of();
-  }
-
   /** A toy has no readers to fail. */
   @Override
   public void withdraw(Optional<String> code) {}
@@ -111,12 +106,6 @@ final class ToyTarget implements Target {
         .storage()
         .delete(
             folder.numbers().stream().filter(number -> number <= last).map(folder::file).toList());
-  }
-
-  /** A catalog knows only Iceberg's and Hudi's forms of an entry. */
-  @Override
-  public Optional<CatalogEntry> catalogEntry() {
-    return Optional.empty();
   }
 
   private TargetCommit pin(ToyListing listing) {

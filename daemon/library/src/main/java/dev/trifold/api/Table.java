@@ -135,7 +135,7 @@ public final class Table {
     TableJob job = choice.job();
     List<TargetProvider> dropped = choice.dropped();
     return job.context()
-        .overlap()
+        .ioExecutor()
         .map(
             Stream.concat(choice.targets().stream(), dropped.stream()).toList(),
             target ->

@@ -41,7 +41,7 @@ public record DeletedRows(List<Location> withVectors, List<Location> unvacuumed)
     while (!folders.isEmpty()) {
       List<Location> deeper = new ArrayList<>();
       job.context()
-          .overlap()
+          .ioExecutor()
           .ahead(folders, folder -> job.context().storage().list(folder, ""))
           .forEachRemaining(
               entries -> {

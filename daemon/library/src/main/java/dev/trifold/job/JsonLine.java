@@ -84,7 +84,9 @@ public final class JsonLine {
           all.putObject(verdict.reader().label())
               .put("verdict", verdict.label())
               .putArray("causes");
-      verdict.findings().forEach(finding -> causes.add(finding.sentence(Reader.DEFAULT)));
+      verdict
+          .findings()
+          .forEach(finding -> causes.add(finding.sentence(Reader.DEFAULT).toString()));
     }
     return this;
   }

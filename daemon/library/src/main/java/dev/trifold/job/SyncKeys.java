@@ -39,7 +39,8 @@ public final class SyncKeys {
       Stream.of(Reader.values()).map(Reader::label).toList();
 
   public static final Setting<Rewrite> REWRITE =
-      new Setting<>("rewrite", node -> Rewrite.values()[REWRITES.indexOf(node.oneOf(REWRITES))])
+      new Setting<>(
+              "rewrite", node -> Rewrite.valueOf(node.oneOf(REWRITES).toUpperCase(Locale.ROOT)))
           .flagged(
               "never|needed|all",
               "The data files of which Iceberg gets corrected copies; a sync remembers it. Default: the target's, or never.",

@@ -54,7 +54,7 @@ public record TableJob(
         options,
         List.of(),
         footers,
-        new SyncContext(storage, context.overlap(), context.clock(), context.thresholds()));
+        new SyncContext(storage, context.ioExecutor(), context.clock(), context.thresholds()));
   }
 
   public TableJob publishingTo(List<Publisher> others) {
@@ -144,7 +144,7 @@ public record TableJob(
         targets -> {
           var together = new SideBySide(context.thresholds());
           return context
-              .overlap()
+              .ioExecutor()
               .map(
                   targets,
                   provider ->

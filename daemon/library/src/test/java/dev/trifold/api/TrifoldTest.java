@@ -117,7 +117,7 @@ class TrifoldTest {
         .isThrownBy(() -> Trifold.builder().set("rewite", "all").build())
         .withMessageContaining("Did you mean rewrite?");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Trifold.builder().catalog("glue", "sales").build())
+        .isThrownBy(() -> Trifold.builder().catalog("abacus", "sales").build())
         .withMessageContaining("its artifact");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Trifold.builder().credentials("tulip").build())

@@ -1,6 +1,8 @@
 package dev.trifold.catalog;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import java.util.Locale;
@@ -61,14 +63,14 @@ public record CatalogTerms(
     return TrifoldException.failed(
         code(Fault.ENTRY_BEHIND),
         "The " + entry + " " + predicate + ".",
-        "Sync with " + databaseFlag() + " to publish it.");
+        Advice.of("Sync with ", Fix.key(name + "." + databaseKey), " to publish it."));
   }
 
   public TrifoldException foreign(String entry, String target) {
     return TrifoldException.failed(
         code(Fault.ENTRY_FOREIGN),
         "The " + entry + " was not created by Trifold, so it is left alone.",
-        rename(target) + ", or " + delete() + ".");
+        Advice.of(rename(target), ", or " + delete() + "."));
   }
 
   public TrifoldException newer(String entry) {
@@ -83,10 +85,9 @@ public record CatalogTerms(
         code(Fault.NAME_TAKEN),
         "The %s already stands for %s, and %s maps to the same name."
             .formatted(entry, holder, claimant),
-        rename(target)
-            + ", where {parent} is the parent folder. If the table moved, "
-            + delete()
-            + ".");
+        Advice.of(
+            rename(target),
+            ", where {parent} is the parent folder. If the table moved, " + delete() + "."));
   }
 
   public TrifoldException moved(String entry, String to) {
@@ -98,8 +99,9 @@ public record CatalogTerms(
             + ", and try again.");
   }
 
-  private String rename(String target) {
-    return "Choose another name with --" + name + "-" + target + "-name";
+  private Advice rename(String target) {
+    return Advice.of(
+        "Choose another name with ", Fix.key(name + "." + target.replace('-', '_') + "_name"));
   }
 
   private String delete() {

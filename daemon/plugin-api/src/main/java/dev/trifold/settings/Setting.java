@@ -1,5 +1,6 @@
 package dev.trifold.settings;
 
+import dev.trifold.error.Fix;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,5 +38,10 @@ public record Setting<T>(String key, Function<ConfigNode, T> parser, Optional<Fl
   /** The key within its section. */
   public String leaf() {
     return key.substring(key.indexOf('.') + 1);
+  }
+
+  /** How a remedy names it. */
+  public Fix step() {
+    return new Fix.Key(key, flag.map(Flag::name).orElse(key));
   }
 }

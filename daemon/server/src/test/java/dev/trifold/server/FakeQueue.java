@@ -43,7 +43,7 @@ final class FakeQueue implements AutoCloseable {
     refusals.put("AmazonSQS." + operation, error(status, code));
   }
 
-  void recover() {
+  void tick() {
     refusals.clear();
   }
 

@@ -54,7 +54,7 @@ class SqsIT extends DaemonFixture {
     daemon.awaitVersion("sales.orders", 1);
 
     tables.append("sales/orders");
-    queue.recover();
+    queue.tick();
 
     daemon.awaitVersion("sales.orders", 2);
     eventually(() -> assertThat(status(daemon).get("problems")).isEmpty());
@@ -71,7 +71,7 @@ class SqsIT extends DaemonFixture {
     daemon.awaitVersion("sales.orders", 1);
     awaitProblem(daemon, "access_denied", "Allow sqs:DeleteMessage");
     assertThat(status(daemon).at("/sqs/connected").asBoolean()).isTrue();
-    queue.recover();
+    queue.tick();
     queue.send(ORDERS_CHANGED);
     eventually(() -> assertThat(status(daemon).get("problems")).isEmpty());
   }

@@ -6,6 +6,7 @@ import dev.trifold.model.Detail;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.storage.Location;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +19,14 @@ public final class FileAction {
 
   public @Nullable Map<String, @Nullable String> partitionValues;
 
-  public @Nullable StatsText stats;
+  public char @Nullable [] stats;
 
   public @Nullable VectorDescriptor vector;
 
   /** The decoded, absolute path, once {@link #locate} has run. */
   private @Nullable Location location;
 
-  FileAction(boolean isAdd) {
+  private FileAction(boolean isAdd) {
     this.isAdd = isAdd;
   }
 
@@ -79,16 +80,17 @@ public final class FileAction {
     requireComplete();
   }
 
-  void requireComplete() throws IOException {
+  private void requireComplete() throws IOException {
     if (path.isEmpty() || (isAdd && size < 0)) {
       throw new IOException("a file action has no " + (path.isEmpty() ? "path" : "size"));
     }
   }
 
-  private static StatsText textOf(JsonParser parser) throws IOException {
-    return parser.hasToken(JsonToken.VALUE_EMBEDDED_OBJECT)
-        ? new StatsText.Utf8(parser.getBinaryValue())
-        : new StatsText.Decoded(parser.getText());
+  /** As characters, which is what the next parser reads. */
+  private static char[] textOf(JsonParser parser) throws IOException {
+    char[] buffer = parser.getTextCharacters();
+    return Arrays.copyOfRange(
+        buffer, parser.getTextOffset(), parser.getTextOffset() + parser.getTextLength());
   }
 
   private static Map<String, @Nullable String> readMap(JsonParser parser) throws IOException {

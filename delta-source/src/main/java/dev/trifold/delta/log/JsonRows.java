@@ -2,7 +2,6 @@ package dev.trifold.delta.log;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
@@ -38,7 +37,7 @@ final class JsonRows extends RecordMaterializer<ObjectNode> {
   private final Group root;
 
   JsonRows(MessageType schema) {
-    root = new Group(schema, 0, row -> {});
+    root = new Group(schema, row -> {});
   }
 
   @Override
@@ -51,10 +50,10 @@ final class JsonRows extends RecordMaterializer<ObjectNode> {
     return root;
   }
 
-  private static Converter converter(Type type, int depth, Consumer<JsonNode> parent) {
+  private static Converter converter(Type type, Consumer<JsonNode> parent) {
     return type.isPrimitive()
-        ? new Leaf(type.asPrimitiveType(), false, parent)
-        : new Group(type.asGroupType(), depth, parent);
+        ? new Leaf(type.asPrimitiveType(), parent)
+        : new Group(type.asGroupType(), parent);
   }
 
   /** A struct, or the wrapper of a list or map, which is told by its one repeated field. */
@@ -65,7 +64,7 @@ final class JsonRows extends RecordMaterializer<ObjectNode> {
     private ObjectNode fields = LogJson.MAPPER.createObjectNode();
     private ArrayNode elements = LogJson.MAPPER.createArrayNode();
 
-    Group(GroupType type, int depth, Consumer<JsonNode> parent) {
+    Group(GroupType type, Consumer<JsonNode> parent) {
       this.parent = parent;
       children = new Converter[type.getFieldCount()];
       boolean wrapper =
@@ -80,7 +79,6 @@ final class JsonRows extends RecordMaterializer<ObjectNode> {
           children[i] =
               converter(
                   type.getType(i),
-                  depth + 1,
                   item ->
                       elements.add(
                           item.isObject() && !item.isEmpty() ? item.elements().next() : item));
@@ -90,15 +88,9 @@ final class JsonRows extends RecordMaterializer<ObjectNode> {
           String value = type.getType(i).asGroupType().getFieldName(1);
           children[i] =
               converter(
-                  type.getType(i),
-                  depth + 1,
-                  entry -> fields.set(entry.path(key).asText(), entry.get(value)));
-        } else if (depth == 1 && name.equals("stats") && type.getType(i).isPrimitive()) {
-          // An add's statistics are parsed from their bytes.
-          children[i] =
-              new Leaf(type.getType(i).asPrimitiveType(), true, value -> fields.set(name, value));
+                  type.getType(i), entry -> fields.set(entry.path(key).asText(), entry.get(value)));
         } else {
-          children[i] = converter(type.getType(i), depth + 1, value -> fields.set(name, value));
+          children[i] = converter(type.getType(i), value -> fields.set(name, value));
         }
       }
     }
@@ -126,12 +118,12 @@ final class JsonRows extends RecordMaterializer<ObjectNode> {
   /** Dates, timestamps and decimals occur only in {@code stats_parsed}. */
   private static final class Leaf extends PrimitiveConverter {
     private final PrimitiveType type;
-    private final boolean staysBytes;
+
     private final @Nullable LogicalTypeAnnotation annotation;
     private final Consumer<JsonNode> parent;
 
-    Leaf(PrimitiveType type, boolean staysBytes, Consumer<JsonNode> parent) {
-      this.staysBytes = staysBytes;
+    Leaf(PrimitiveType type, Consumer<JsonNode> parent) {
+
       this.type = type;
       this.annotation = type.getLogicalTypeAnnotation();
       this.parent = parent;
@@ -185,8 +177,7 @@ final class JsonRows extends RecordMaterializer<ObjectNode> {
         addInstant(
             Instant.ofEpochSecond(
                 (bytes.getInt(Long.BYTES) - JULIAN_DAY_OF_1970) * 86_400, bytes.getLong(0)));
-      } else if (staysBytes) {
-        parent.accept(BinaryNode.valueOf(value.getBytes()));
+
       } else {
         parent.accept(TextNode.valueOf(value.toStringUsingUTF8()));
       }

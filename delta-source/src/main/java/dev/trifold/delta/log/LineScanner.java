@@ -1,6 +1,5 @@
 package dev.trifold.delta.log;
 
-import dev.trifold.delta.action.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -56,15 +55,10 @@ public final class LineScanner {
 
   private static int indexOfNewline(byte[] bytes, int from, int to) {
     int i = from;
-    while (i < to) {
-      i = Words.afterPrintables(bytes, i, to);
-      for (int stop = Math.min(to, i + 2 * Long.BYTES); i < stop; i++) {
-        if (bytes[i] == '\n') {
-          return i;
-        }
-      }
+    while (i < to && bytes[i] != '\n') {
+      i++;
     }
-    return to;
+    return i;
   }
 
   /** Moves the unfinished line to the front, and reads more behind it. */

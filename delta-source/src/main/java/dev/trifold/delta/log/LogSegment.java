@@ -36,7 +36,7 @@ public final class LogSegment {
   private final Location table;
   private final SyncContext context;
   private final Storage storage;
-  private final ParallelCalls overlap;
+  private final ParallelCalls ioExecutor;
   private final List<JsonLogFile> commits;
   private final List<ActionFile> checkpoint = new ArrayList<>();
   private final TableActions tableActions = new TableActions();
@@ -46,7 +46,7 @@ public final class LogSegment {
     this.table = table;
     this.context = context;
     this.storage = context.storage();
-    this.overlap = context.overlap();
+    this.ioExecutor = context.ioExecutor();
     this.commits = commitsNewestFirst.stream().map(file -> new JsonLogFile(context, file)).toList();
   }
 
@@ -126,7 +126,7 @@ public final class LogSegment {
     List<ActionFile> files = new ArrayList<>(commits);
     files.addAll(checkpoint);
     Set<ActionFile> inCheckpoint = new HashSet<>(checkpoint);
-    return overlap.ahead(
+    return ioExecutor.ahead(
         files,
         file -> {
           ActionFile loaded = file.load();
@@ -146,7 +146,7 @@ public final class LogSegment {
             .toList();
     var whole = new TableActions();
     List<ParquetLogFile> sidecars = new ArrayList<>();
-    for (TableActions part : overlap.map(parts, ActionFile::tableActions)) {
+    for (TableActions part : ioExecutor.map(parts, ActionFile::tableActions)) {
       whole.fillFrom(part);
       for (JsonNode sidecar : part.sidecars) {
         Location location =
@@ -159,7 +159,7 @@ public final class LogSegment {
       throw LogErrors.inLog(
           "checkpoint " + found.version() + " has no " + whole.lacking() + " action");
     }
-    overlap.ahead(sidecars, ParquetLogFile::checkFooter).forEachRemaining(opened -> {});
+    ioExecutor.ahead(sidecars, ParquetLogFile::checkFooter).forEachRemaining(opened -> {});
     checkpoint.addAll(parts);
     checkpoint.addAll(sidecars);
     return whole;
@@ -167,7 +167,7 @@ public final class LogSegment {
 
   private LogSegment define(TableActions ofCheckpoint) {
     long kept = 0;
-    for (Iterator<JsonLogFile> files = overlap.ahead(commits, JsonLogFile::load);
+    for (Iterator<JsonLogFile> files = ioExecutor.ahead(commits, JsonLogFile::load);
         files.hasNext() && !tableActions.isComplete(); ) {
       JsonLogFile commit = files.next();
       tableActions.fillFrom(commit.tableActions());

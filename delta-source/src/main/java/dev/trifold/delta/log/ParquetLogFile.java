@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.delta.action.FileAction;
 import dev.trifold.delta.action.LogErrors;
@@ -138,7 +137,7 @@ final class ParquetLogFile implements ActionFile {
   private FileAction toAction(ObjectNode row, Detail detail) {
     if (row.get("add") instanceof ObjectNode add && add.has("stats_parsed")) {
       JsonNode parsed = add.remove("stats_parsed");
-      if (!(add.get("stats") instanceof BinaryNode text) || text.binaryValue().length == 0) {
+      if (add.path("stats").asText("").isEmpty()) {
         add.put("stats", parsed.toString());
       }
     }

@@ -102,7 +102,7 @@ public final class RecentCommits {
     long[] now = entries.clone();
     Iterator<JsonLogFile> files =
         context
-            .overlap()
+            .ioExecutor()
             .ahead(restamped, i -> new JsonLogFile(context, listing.fileOf(first + i)).load());
     for (int i : restamped) {
       JsonLogFile commit = files.next();

@@ -1,6 +1,8 @@
 package dev.trifold.delta.schema;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +38,12 @@ public final class ProtocolAndMetadataCache {
       throw TrifoldException.unsupported(
           ErrorCode.CATALOG_MANAGED,
           "The table has the feature catalogManaged, so that its _delta_log may lack the newest commits.",
-          "Take it from its catalog, with --unity-url and --from-unity-database, or write the rows into a table that no catalog manages.");
+          Advice.of(
+              "Take it from its catalog, with ",
+              Fix.key("unity.url"),
+              " and ",
+              new Fix.Key("unity_databases", "--from-unity-database"),
+              ", or write the rows into a table that no catalog manages."));
     }
     return known;
   }

@@ -35,8 +35,9 @@ final class BoundParser {
       return switch ((Type.Simple) field.type()) {
         case BYTE, SHORT, INT -> whole ? Integer.valueOf(parser.getIntValue()) : null;
         case LONG -> whole ? Long.valueOf(parser.getLongValue()) : null;
-        case FLOAT -> token.isNumeric() ? single(parser.getFloatValue(), upper) : null;
-        case DOUBLE -> token.isNumeric() ? twice(parser.getDoubleValue(), field, upper) : null;
+        case FLOAT -> token.isNumeric() ? floatBound(parser.getFloatValue(), upper) : null;
+        case DOUBLE ->
+            token.isNumeric() ? doubleBound(parser.getDoubleValue(), field, upper) : null;
         case BOOLEAN -> token.isBoolean() ? Boolean.valueOf(token == JsonToken.VALUE_TRUE) : null;
         case STRING ->
             text && !field.collated() ? string(parser.getText(), upper, stringPrefix) : null;
@@ -52,19 +53,19 @@ final class BoundParser {
     }
   }
 
-  static @Nullable String string(String value, boolean upper, int prefix) {
+  private static @Nullable String string(String value, boolean upper, int prefix) {
     return upper ? StringBounds.upper(value, prefix) : StringBounds.lower(value);
   }
 
   /** Delta takes -0.0 and 0.0 as equal, so either can hide the other. */
-  static @Nullable Float single(float value, boolean upper) {
+  private static @Nullable Float floatBound(float value, boolean upper) {
     if (value == 0) {
       return upper ? 0.0f : -0.0f;
     }
     return Float.isFinite(value) ? Float.valueOf(value) : null;
   }
 
-  static @Nullable Double twice(double value, Field field, boolean upper) {
+  private static @Nullable Double doubleBound(double value, Field field, boolean upper) {
     if (value == 0) {
       return upper ? 0.0 : -0.0;
     }
@@ -83,7 +84,7 @@ final class BoundParser {
    * delta-rs passes decimals through a double, and at scale 0 then through a long. What it prints
    * cannot be told from an exact value, so every bound is given room for both.
    */
-  static @Nullable BigDecimal decimal(BigDecimal value, Type.Decimal type, boolean upper) {
+  private static @Nullable BigDecimal decimal(BigDecimal value, Type.Decimal type, boolean upper) {
     if (Math.abs((long) value.scale()) > 400) {
       return null;
     }
@@ -105,7 +106,8 @@ final class BoundParser {
     return bound.precision() > type.precision() ? null : upper ? bound : bound.negate();
   }
 
-  static @Nullable Long timestamp(DateTimeParser.Timestamp parsed, Type type, boolean upper) {
+  private static @Nullable Long timestamp(
+      DateTimeParser.Timestamp parsed, Type type, boolean upper) {
     Integer offset = parsed.offsetSeconds();
     if (type == Type.Simple.TIMESTAMP ? offset == null : offset != null && offset != 0) {
       return null;
@@ -115,7 +117,7 @@ final class BoundParser {
             ? 60 * DateTimeParser.MICROS_PER_SECOND
             : 0;
     // Writers cut timestamps down to milliseconds, or to seconds.
-    long cut = parsed.fractionDigits() == 0 ? 999_999 : 999;
+    long cut = parsed.hasFraction() ? 999 : 999_999;
     return upper ? parsed.micros() + cut + slack : parsed.micros() - slack;
   }
 }

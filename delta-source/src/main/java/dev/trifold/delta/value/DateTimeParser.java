@@ -1,15 +1,45 @@
 package dev.trifold.delta.value;
 
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.SignStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Parses the dates and timestamps of statistics and partition values, in the proleptic calendar.
  */
-public final class DateTimeParser {
-  public static final long MICROS_PER_SECOND = 1_000_000;
+final class DateTimeParser {
+  static final long MICROS_PER_SECOND = 1_000_000;
+
+  /** Leaves room for what a bound is widened by. */
+  private static final long MAX_SECONDS = Long.MAX_VALUE / MICROS_PER_SECOND - 120;
+
+  private static final DateTimeFormatter DATE =
+      new DateTimeFormatterBuilder()
+          .parseLenient()
+          .appendValue(ChronoField.YEAR, 1, 7, SignStyle.NORMAL)
+          .appendPattern("-M-d")
+          .parseStrict()
+          .toFormatter(Locale.ROOT);
+  private static final DateTimeFormatter TIMESTAMP =
+      new DateTimeFormatterBuilder()
+          .append(DATE)
+          .optionalStart()
+          .appendLiteral('T')
+          .appendPattern("H:m[:s]")
+          .optionalStart()
+          .appendFraction(ChronoField.NANO_OF_SECOND, 1, 9, true)
+          .optionalEnd()
+          .optionalEnd()
+          .appendPattern("[XXXXX][X]")
+          .toFormatter(Locale.ROOT);
 
   /**
    * A parsed timestamp.
@@ -17,81 +47,55 @@ public final class DateTimeParser {
    * @param micros since 1970 in UTC, taking a timestamp with no zone as UTC
    * @param offsetSeconds null if it names no zone
    */
-  record Timestamp(long micros, int fractionDigits, @Nullable Integer offsetSeconds) {}
+  record Timestamp(long micros, boolean hasFraction, @Nullable Integer offsetSeconds) {}
 
-  private final String text;
-  private int next;
-
-  private DateTimeParser(String text) {
-    this.text = text;
-  }
+  private DateTimeParser() {}
 
   /** Days since 1970. Throws {@link DateTimeException} for anything but {@code [+-]y-m-d}. */
   static int date(String text) {
-    var parser = new DateTimeParser(text);
-    long days = parser.days();
-    parser.require(parser.next == text.length());
+    long days = dateIn(fields(DATE, text)).toEpochDay();
+    require(days == (int) days, text);
     return (int) days;
   }
 
   /** Takes a date, and then optionally a time after {@code T} or a space, a fraction and a zone. */
   static Timestamp timestamp(String text) {
-    var parser = new DateTimeParser(text);
-    long seconds = parser.days() * 86_400;
-    if (parser.take('T') || parser.take(' ')) {
-      seconds += parser.number(2, 23) * 3600L;
-      parser.require(parser.take(':'));
-      seconds += parser.number(2, 59) * 60L;
-      seconds += parser.take(':') ? parser.number(2, 59) : 0;
-    }
-    int digits = 0;
-    long micros = 0;
-    if (parser.take('.')) {
-      int start = parser.next;
-      micros = parser.number(9, 999_999_999);
-      digits = parser.next - start;
-      for (int scale = digits; scale != 6; scale += scale < 6 ? 1 : -1) {
-        micros = scale < 6 ? micros * 10 : micros / 10;
-      }
-    }
-    Integer offset =
-        parser.next == text.length()
-            ? null
-            : Integer.valueOf(ZoneOffset.of(text.substring(parser.next)).getTotalSeconds());
-    seconds -= offset == null ? 0 : offset;
-    parser.require(Math.abs(seconds) < Long.MAX_VALUE / MICROS_PER_SECOND - 120);
-    return new Timestamp(seconds * MICROS_PER_SECOND + micros, digits, offset);
+    TemporalAccessor fields = fields(TIMESTAMP, text.replace(' ', 'T'));
+    int offset = valueOf(fields, ChronoField.OFFSET_SECONDS);
+    long seconds =
+        dateIn(fields)
+            .atTime(
+                valueOf(fields, ChronoField.HOUR_OF_DAY),
+                valueOf(fields, ChronoField.MINUTE_OF_HOUR),
+                valueOf(fields, ChronoField.SECOND_OF_MINUTE))
+            .toEpochSecond(ZoneOffset.ofTotalSeconds(offset));
+    require(Math.abs(seconds) < MAX_SECONDS, text);
+    return new Timestamp(
+        seconds * MICROS_PER_SECOND + valueOf(fields, ChronoField.NANO_OF_SECOND) / 1000,
+        fields.isSupported(ChronoField.NANO_OF_SECOND),
+        fields.isSupported(ChronoField.OFFSET_SECONDS) ? Integer.valueOf(offset) : null);
   }
 
-  private long days() {
-    int sign = !take('+') && take('-') ? -1 : 1;
-    int year = sign * number(7, 5_000_000);
-    require(take('-'));
-    int month = number(2, 12);
-    require(take('-'));
-    return LocalDate.of(year, month, number(2, 31)).toEpochDay();
+  /** Unresolved, since resolving would fill in a fraction that the text lacks. */
+  private static TemporalAccessor fields(DateTimeFormatter format, String text) {
+    var position = new ParsePosition(0);
+    TemporalAccessor fields = format.parseUnresolved(text, position);
+    require(fields != null && position.getIndex() == text.length(), text);
+    return fields;
   }
 
-  private int number(int maxDigits, int greatest) {
-    int start = next;
-    int value = 0;
-    while (next < text.length()
-        && next - start < maxDigits
-        && text.charAt(next) >= '0'
-        && text.charAt(next) <= '9') {
-      value = value * 10 + text.charAt(next++) - '0';
-    }
-    require(next > start && value <= greatest);
-    return value;
+  private static LocalDate dateIn(TemporalAccessor fields) {
+    return LocalDate.of(
+        valueOf(fields, ChronoField.YEAR),
+        valueOf(fields, ChronoField.MONTH_OF_YEAR),
+        valueOf(fields, ChronoField.DAY_OF_MONTH));
   }
 
-  private boolean take(char expected) {
-    boolean found = next < text.length() && text.charAt(next) == expected;
-    next += found ? 1 : 0;
-    return found;
+  private static int valueOf(TemporalAccessor fields, ChronoField field) {
+    return fields.isSupported(field) ? field.checkValidIntValue(fields.getLong(field)) : 0;
   }
 
-  private void require(boolean condition) {
+  private static void require(boolean condition, String text) {
     if (!condition) {
       throw new DateTimeException("not a date or timestamp: " + text);
     }

@@ -2,15 +2,16 @@ package dev.trifold.delta.value;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.trifold.delta.action.JsonBytes;
-import dev.trifold.delta.action.StatsText;
+import dev.trifold.delta.action.LogJson;
 import dev.trifold.delta.value.ClaimedStats.Section;
 import dev.trifold.model.Column;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.Type;
+import dev.trifold.model.Type.Field;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,16 @@ public final class StatsParser {
     public static final Parsed NONE = new Parsed(OptionalLong.empty(), List.of());
   }
 
-  private final StatsNode root = new StatsNode("");
+  /** A struct of the schema, with its children by physical name, or a leaf. */
+  private static final class Node {
+    final Map<String, Node> children = new HashMap<>();
+    @Nullable Field leaf;
+
+    /** Among all leaves. */
+    int index;
+  }
+
+  private final Node root = new Node();
   private final int leafCount;
   private final int stringPrefix;
 
@@ -37,35 +47,18 @@ public final class StatsParser {
       if (IntervalType.isOf(leaves.get(i).field())) {
         continue;
       }
-      StatsNode node = root;
+      Node node = root;
       for (String name : leaves.get(i).physicalPath()) {
-        node = node.child(name);
+        node = node.children.computeIfAbsent(name, absent -> new Node());
       }
       node.leaf = leaves.get(i).field();
       node.index = i;
     }
   }
 
-  public Parsed parse(StatsText text, boolean hasDeletionVector) {
-    Parsed usual = scan(text, hasDeletionVector);
-    return usual != null ? usual : parseWithJackson(text, hasDeletionVector);
-  }
-
-  /** The fast path. Null if the text is unusual. */
-  @Nullable Parsed scan(StatsText text, boolean hasDeletionVector) {
-    Optional<JsonBytes> bytes = text.bytes();
-    if (bytes.isEmpty()) {
-      return null;
-    }
+  public Parsed parse(char[] text, boolean hasDeletionVector) {
     var claimed = new ClaimedStats(leafCount, hasDeletionVector);
-    return new StatsScanner(bytes.get(), stringPrefix).scan(root, claimed)
-        ? trusted(claimed)
-        : null;
-  }
-
-  Parsed parseWithJackson(StatsText text, boolean hasDeletionVector) {
-    var claimed = new ClaimedStats(leafCount, hasDeletionVector);
-    try (JsonParser parser = text.parser()) {
+    try (JsonParser parser = LogJson.FACTORY.createParser(text)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
         return Parsed.NONE;
       }
@@ -93,7 +86,7 @@ public final class StatsParser {
         claimed.rows < 0 ? OptionalLong.empty() : OptionalLong.of(claimed.rows), claimed.columns());
   }
 
-  private void read(JsonParser parser, StatsNode struct, Section section, ClaimedStats claimed)
+  private void read(JsonParser parser, Node struct, Section section, ClaimedStats claimed)
       throws IOException {
     if (!parser.isExpectedStartObjectToken()) {
       return;
@@ -101,7 +94,7 @@ public final class StatsParser {
     @Nullable Object[] into = claimed.of(section);
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       JsonToken token = parser.nextToken();
-      StatsNode node = struct.children.get(name);
+      Node node = struct.children.get(name);
       if (node != null) {
         if (node.leaf == null) {
           read(parser, node, section, claimed);

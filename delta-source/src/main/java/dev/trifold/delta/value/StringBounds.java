@@ -12,11 +12,6 @@ public final class StringBounds {
 
   private StringBounds() {}
 
-  /** Whether a value of this length is too short for any writer to have cut it. */
-  static boolean isUncut(int length, int prefixLength) {
-    return length < Math.min(prefixLength, DEFAULT_PREFIX);
-  }
-
   /** Any prefix of the least value is a lower bound. */
   static String lower(String least) {
     return least.substring(0, soundLength(least, 2 * DEFAULT_PREFIX));

@@ -3,16 +3,16 @@ package dev.trifold.delta.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trifold.delta.action.ActionScanner;
 import dev.trifold.delta.action.FileAction;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.Detail;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.StoredFile;
+import java.io.ByteArrayInputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,11 +60,8 @@ class NetChangesTest {
 
   private Cursor<FileAction> open(Detail detail) {
     reads++;
-    Iterator<FileAction> actions =
-        lines.stream()
-            .map(line -> line.getBytes(UTF_8))
-            .map(line -> ActionScanner.scan(line, 0, line.length, detail))
-            .iterator();
-    return () -> actions.hasNext() ? Optional.of(actions.next()) : Optional.empty();
+    byte[] text = String.join("\n", lines).getBytes(UTF_8);
+    var file = new StoredFile(Location.parse("/log/1.json"), text.length, Instant.EPOCH, "", false);
+    return new JsonActions(file, new ByteArrayInputStream(text), detail);
   }
 }

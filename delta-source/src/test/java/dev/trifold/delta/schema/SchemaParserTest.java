@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.delta.action.LogJson;
-import dev.trifold.delta.action.StatsText;
 import dev.trifold.delta.value.PartitionValues;
 import dev.trifold.delta.value.StatsParser;
 import dev.trifold.model.ColumnStats;
@@ -113,7 +112,7 @@ class SchemaParserTest {
 
     assertThat(schema.sql()).isEqualTo("struct<i:%s,s:struct<i:%<s>,n:long>", type);
     assertThat(warnings).hasSize(2).allMatch(warning -> warning.endsWith(unit + "."));
-    assertThat(new StatsParser(schema, 32).parse(new StatsText.Decoded(stats), false).columns())
+    assertThat(new StatsParser(schema, 32).parse(stats.toCharArray(), false).columns())
         .containsExactly(ColumnStats.UNKNOWN, ColumnStats.UNKNOWN, new ColumnStats(1L, 1L, null));
     assertThatThrownBy(() -> new PartitionValues(schema.fields().subList(0, 1), warnings::add))
         .hasMessageContaining("partition column i is an interval");

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.delta.action.LogJson;
-import dev.trifold.delta.action.StatsText;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
@@ -146,14 +145,16 @@ class StatsParserTest {
             32);
     String json =
         "{\"nullCount\":{\"a\":0,\"gone\":{\"x\":[1]},\"s\":{\"b\":4,\"c\":10}},\"numRecords\":10}";
-    assertThat(parser.parse(utf8(json), false).columns())
+    assertThat(parser.parse(chars(json), false).columns())
         .extracting(ColumnStats::nulls)
         .containsExactly(0L, 4L, 10L);
-    assertThat(parser.parse(utf8(json), true).columns())
+    assertThat(parser.parse(chars(json), true).columns())
         .extracting(ColumnStats::nulls)
         .containsExactly(0L, null, 10L);
     assertThat(
-            parser.parse(utf8(json.replace("10}}", "10}},\"tightBounds\":false")), false).columns())
+            parser
+                .parse(chars(json.replace("10}}", "10}},\"tightBounds\":false")), false)
+                .columns())
         .extracting(ColumnStats::nulls)
         .containsExactly(0L, null, 10L);
   }
@@ -179,10 +180,10 @@ class StatsParserTest {
         mangled.setCharAt(
             random.nextInt(json.length()), noise.charAt(random.nextInt(noise.length())));
       }
-      assertThat(parser.parse(utf8(mangled.toString()), false).columns().size()).isIn(0, 4);
+      assertThat(parser.parse(chars(mangled.toString()), false).columns().size()).isIn(0, 4);
     }
     for (int length = 0; length < json.length(); length++) {
-      assertThat(parser.parse(utf8(json.substring(0, length)), false).rows()).isEmpty();
+      assertThat(parser.parse(chars(json.substring(0, length)), false).rows()).isEmpty();
     }
   }
 
@@ -192,7 +193,8 @@ class StatsParserTest {
 
   private static ColumnStats parse(Field field, String min, String max) {
     return new StatsParser(new Type.Struct(List.of(field)), 32)
-        .parse(utf8("{\"minValues\":{\"c\":" + min + "},\"maxValues\":{\"c\":" + max + "}}"), false)
+        .parse(
+            chars("{\"minValues\":{\"c\":" + min + "},\"maxValues\":{\"c\":" + max + "}}"), false)
         .columns()
         .get(0);
   }
@@ -230,7 +232,7 @@ class StatsParserTest {
     }
   }
 
-  private static StatsText utf8(String json) {
-    return new StatsText.Utf8(json.getBytes(UTF_8));
+  private static char[] chars(String json) {
+    return json.toCharArray();
   }
 }

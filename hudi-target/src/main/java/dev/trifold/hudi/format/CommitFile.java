@@ -2,9 +2,9 @@ package dev.trifold.hudi.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.model.Position;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
@@ -12,7 +12,6 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,12 +21,19 @@ import java.util.function.Consumer;
 public final class CommitFile {
   private static final String EXTRA = "extraMetadata";
   private static final String REPLACED = "partitionToReplaceFileIds";
-  private static final String FORMAT = "trifold.format";
+
   private static final String NO_WRITES =
       "\"partitionToWriteStats\":{},\"compacted\":false,\"operationType\":\"UNKNOWN\"";
 
   /** What a commit says about the table. */
-  public record Header(Position position, String schema) {}
+  public record Header(Position position, String schema) {
+    /** Hudi's {@code extraMetadata}. */
+    public Map<String, String> fields() {
+      Map<String, String> fields = StoredPosition.fieldsOf(position);
+      fields.put("schema", schema);
+      return fields;
+    }
+  }
 
   /** The quoted names, kept as bytes, since there may be a million. */
   private final Map<String, ByteArrayOutputStream> hiddenByFolder = new LinkedHashMap<>();
@@ -59,14 +65,7 @@ public final class CommitFile {
 
   /** Gives the content, and lets go of the names. */
   public byte[] encode(Header header) {
-    byte[] extra =
-        HudiJson.write(
-            json -> {
-              json.writeStartObject();
-              writePosition(header.position(), json);
-              json.writeStringField("schema", header.schema());
-              json.writeEndObject();
-            });
+    byte[] extra = HudiJson.write(json -> json.writePOJO(header.fields()));
     int size = extra.length + 256;
     for (var folder : hiddenByFolder.entrySet()) {
       size += 2 * folder.getKey().length() + folder.getValue().size() + 8;
@@ -93,10 +92,10 @@ public final class CommitFile {
       if (!HudiJson.seek(json, EXTRA)) {
         return Optional.empty();
       }
-      var extra = new HudiJson.Fields(json);
-      HudiErrors.requireKnownFormat(extra.number(FORMAT), file);
-      return Optional.of(new Header(positionOf(extra), extra.text("schema")));
-    } catch (IOException e) {
+      JsonNode extra = json.readValueAsTree();
+      HudiErrors.requireKnownFormat(StoredPosition.formatOf(extra), file);
+      return Optional.of(new Header(StoredPosition.of(extra), extra.required("schema").asText()));
+    } catch (IOException | IllegalArgumentException e) {
       return Optional.empty();
     }
   }
@@ -114,31 +113,6 @@ public final class CommitFile {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** All values are strings, as Hudi's {@code extraMetadata} demands. */
-  public static void writePosition(Position position, JsonGenerator json) throws IOException {
-    json.writeStringField(FORMAT, Integer.toString(HudiErrors.FORMAT));
-    json.writeStringField("trifold.tableId", position.tableId());
-    json.writeStringField("trifold.version", Long.toString(position.version()));
-    Instant time = position.time();
-    json.writeStringField("trifold.seconds", Long.toString(time.getEpochSecond()));
-    json.writeStringField("trifold.nanos", Integer.toString(time.getNano()));
-    json.writeStringField("trifold.bookmark", position.bookmark());
-    json.writeStringField("trifold.footersRead", Boolean.toString(position.footersRead()));
-    json.writeStringField("trifold.leftOut", position.leftOut());
-    json.writeStringField("trifold.nullPartition", Boolean.toString(position.nullPartition()));
-  }
-
-  public static Position positionOf(HudiJson.Fields fields) throws IOException {
-    return new Position(
-        fields.text("trifold.tableId"),
-        fields.number("trifold.version"),
-        Instant.ofEpochSecond(fields.number("trifold.seconds"), fields.number("trifold.nanos")),
-        fields.text("trifold.bookmark"),
-        fields.number(FORMAT) > 3 && fields.text("trifold.footersRead").equals("true"),
-        fields.number(FORMAT) > 3 ? fields.text("trifold.leftOut") : "",
-        fields.number(FORMAT) > 3 && fields.text("trifold.nullPartition").equals("true"));
   }
 
   private static void quote(String text, ByteArrayOutputStream into) {

@@ -1,29 +1,15 @@
 package dev.trifold.hudi.format;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import java.io.IOException;
 import java.util.zip.CRC32;
 
 /** What a file must be like, so that a missing or damaged one is noticed. */
-public record FileChecksum(String name, long bytes, long checksum) {
+public record FileChecksum(String name, long bytes, @JsonProperty("crc") long checksum) {
   public static FileChecksum of(String name, byte[] content) {
     return new FileChecksum(name, content.length, checksumOf(content));
-  }
-
-  /** Reads what {@link #startObject} wrote. */
-  public static FileChecksum of(HudiJson.Fields fields) throws IOException {
-    return new FileChecksum(fields.text("name"), fields.number("bytes"), fields.number("crc"));
-  }
-
-  /** Starts a JSON object with these fields. The caller ends it. */
-  public void startObject(JsonGenerator json) throws IOException {
-    json.writeStartObject();
-    json.writeStringField("name", name);
-    json.writeNumberField("bytes", bytes);
-    json.writeNumberField("crc", checksum);
   }
 
   static long checksumOf(byte[] content) {

@@ -1,6 +1,8 @@
 package dev.trifold.hudi.format;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.storage.Location;
@@ -27,7 +29,7 @@ public final class HudiErrors {
     return TrifoldException.failed(
         ErrorCode.FOREIGN_TABLE,
         paths.root().display() + " holds a Hudi table that Trifold did not write.",
-        "Move that folder away, or sync with --to iceberg or --to hudi-mirror.");
+        Advice.of("Move that folder away, or ", Fix.syncTo("iceberg", "hudi-mirror"), "."));
   }
 
   public static TrifoldException foreignCommit(Location file) {
@@ -35,7 +37,7 @@ public final class HudiErrors {
         Kind.DAMAGED_TARGET,
         ErrorCode.FOREIGN_COMMIT,
         "Another writer changed the Hudi table: " + file.display() + " is not Trifold's.",
-        "Write only through Delta. Run trifold sync --full to discard the change.");
+        Advice.of("Write only through Delta. ", Fix.rebuild(), " to discard the change."));
   }
 
   public static TrifoldException lostRace() {
@@ -52,6 +54,6 @@ public final class HudiErrors {
     return TrifoldException.failed(
         ErrorCode.NEWER_FORMAT,
         file.display() + " was written by a newer Trifold, in format " + format + ".",
-        "Upgrade Trifold, or run trifold reset --to " + target + ".");
+        Advice.of("Upgrade Trifold, or ", Fix.reset(target), "."));
   }
 }

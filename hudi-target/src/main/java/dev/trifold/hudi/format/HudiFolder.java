@@ -16,7 +16,11 @@ import java.util.Set;
 
 /** One table's {@code .hoodie} folder, and the means to work in it. */
 public record HudiFolder(
-    HudiPaths paths, Storage storage, ParallelCalls overlap, Clock clock, Thresholds thresholds) {
+    HudiPaths paths,
+    Storage storage,
+    ParallelCalls ioExecutor,
+    Clock clock,
+    Thresholds thresholds) {
   public Listing list(Location folder) {
     return new Listing(storage.list(folder, ""));
   }
@@ -39,7 +43,7 @@ public record HudiFolder(
 
   /** Runs independent calls at once. */
   public void together(List<Runnable> calls) {
-    overlap.map(
+    ioExecutor.map(
         calls,
         call -> {
           call.run();

@@ -3,6 +3,7 @@ package dev.trifold.hudi.format;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The names of everything in {@code .hoodie}. */
@@ -42,7 +43,7 @@ public record HudiPaths(Location table, Location root) {
   }
 
   public Location claim(long number) {
-    return root().resolve(CLAIM + Instants.padded(number, CLAIM_DIGITS));
+    return root().resolve(CLAIM + String.format(Locale.ROOT, "%0" + CLAIM_DIGITS + "d", number));
   }
 
   public Location newIntent(String instant) {

@@ -3,8 +3,10 @@ package dev.trifold.hudi.format;
 import dev.trifold.model.CommitTimes;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
+import java.util.Locale;
 
 /** Hudi's instants: UTC times as {@code yyyyMMddHHmmssSSS}, which sort as text. */
 public final class Instants {
@@ -15,6 +17,11 @@ public final class Instants {
 
   /** After every timeline, so that a file which carries it is never visible. */
   public static final String NEVER = "99991231235959999";
+
+  private static final DateTimeFormatter FORMAT =
+      DateTimeFormatter.ofPattern("uuuuMMddHHmmssSSS", Locale.ROOT)
+          .withResolverStyle(ResolverStyle.STRICT)
+          .withZone(ZoneOffset.UTC);
 
   private Instants() {}
 
@@ -45,33 +52,16 @@ public final class Instants {
   public static boolean isTime(String text) {
     try {
       return text.length() >= LENGTH && timeOf(text).isBefore(timeOf(NEVER));
-    } catch (DateTimeException | NumberFormatException e) {
+    } catch (DateTimeException e) {
       return false;
     }
   }
 
-  // By hand, since DateTimeFormatter is some fifty classes for a short command to load.
   private static String of(Instant time) {
-    LocalDateTime utc = LocalDateTime.ofInstant(time, ZoneOffset.UTC);
-    long day = utc.getYear() * 10_000L + utc.getMonthValue() * 100L + utc.getDayOfMonth();
-    long second = utc.getHour() * 10_000L + utc.getMinute() * 100L + utc.getSecond();
-    return padded((day * 1_000_000 + second) * 1000 + utc.getNano() / 1_000_000, LENGTH);
-  }
-
-  static String padded(long number, int width) {
-    String digits = Long.toString(number);
-    return "0".repeat(Math.max(0, width - digits.length())) + digits;
+    return FORMAT.format(time);
   }
 
   private static Instant timeOf(String instant) {
-    return LocalDateTime.of(
-            Integer.parseInt(instant, 0, 4, 10),
-            Integer.parseInt(instant, 4, 6, 10),
-            Integer.parseInt(instant, 6, 8, 10),
-            Integer.parseInt(instant, 8, 10, 10),
-            Integer.parseInt(instant, 10, 12, 10),
-            Integer.parseInt(instant, 12, 14, 10),
-            Integer.parseInt(instant, 14, LENGTH, 10) * 1_000_000)
-        .toInstant(ZoneOffset.UTC);
+    return FORMAT.parse(instant.substring(0, LENGTH), Instant::from);
   }
 }

@@ -55,7 +55,7 @@ public final class LogWriter {
     int part = nextPart.getAndIncrement();
     started++;
     awaitAllBut(MAX_IN_FLIGHT - 1);
-    inFlight.add(hoodie.overlap().start(() -> write(new EncodedLog(full, id, step, part))));
+    inFlight.add(hoodie.ioExecutor().start(() -> write(new EncodedLog(full, id, step, part))));
   }
 
   /** Gives the logs in the order of their entries, once all are stored. */

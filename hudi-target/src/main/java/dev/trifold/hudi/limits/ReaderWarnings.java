@@ -1,5 +1,6 @@
 package dev.trifold.hudi.limits;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.Text;
 import dev.trifold.model.Column;
 import dev.trifold.model.Hazard;
@@ -16,20 +17,22 @@ public final class ReaderWarnings {
   private ReaderWarnings() {}
 
   /** Trino cannot read any such table, which is no news about this one. */
-  public static List<String> of(TableState state) {
-    List<String> warnings = new ArrayList<>();
+  public static List<Advice> of(TableState state) {
+    List<Advice> warnings = new ArrayList<>();
+    List<String> padding = new ArrayList<>();
     for (Finding finding : findingsOf(state)) {
       if (!finding.columns().isEmpty()) {
         warnings.add(finding.sentence(Reader.DEFAULT));
       }
     }
     add(
-        warnings,
+        padding,
         Column.allOf(state.schema()).stream()
             .filter(column -> column.field().padded())
             .map(Column::name)
             .toList(),
         "Hudi's readers give CHAR values as stored, not padded with spaces. Use rpad to pad them.");
+    warnings.addAll(Advice.each(padding));
     return warnings;
   }
 

@@ -1,6 +1,8 @@
 package dev.trifold.hudi.limits;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.Remedies;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.hudi.format.DataPath;
@@ -65,7 +67,7 @@ public final class Refusals {
               + " in "
               + file.display()
               + ", because its timestamps are in nanoseconds.",
-          Remedies.rewriteInDeltaRs() + " Or sync with --to hudi-mirror.");
+          Advice.of(Remedies.rewriteInDeltaRs(), " Or ", Fix.syncTo("hudi-mirror"), "."));
     }
     if (hazard.kind() == Hazard.Kind.MISREAD_FORM || hazard.kind() == Hazard.Kind.NARROWER_FLOAT) {
       throw TrifoldException.unsupported(
@@ -75,7 +77,7 @@ public final class Refusals {
               + " in "
               + file.display()
               + ", because the file stores it in a form of Parquet that is unusual for its type.",
-          Remedies.rewriteInSpark("") + " Or sync with --to hudi-mirror.");
+          Advice.of(Remedies.rewriteInSpark(""), " Or ", Fix.syncTo("hudi-mirror"), "."));
     }
     // The other kinds are fine, since Spark reads Hudi's files with the reader it uses for Delta's.
     if (hazard.kind() == Hazard.Kind.FOUND_ONLY_BY_ID
@@ -100,7 +102,7 @@ public final class Refusals {
               + " to "
               + wanted
               + ", and no Hudi commit can change them.",
-          "Run trifold reset --to hudi and sync again");
+          Advice.of(Fix.reset("hudi"), " and sync again"));
     }
   }
 
@@ -134,8 +136,12 @@ public final class Refusals {
   }
 
   static TrifoldException refusal(ErrorCode code, String problem, String remedy) {
+    return refusal(code, problem, Advice.of(remedy));
+  }
+
+  private static TrifoldException refusal(ErrorCode code, String problem, Advice remedy) {
     return TrifoldException.unsupported(
-        code, problem, remedy + ", or sync with --to iceberg or --to hudi-mirror.");
+        code, problem, Advice.of(remedy, ", or ", Fix.syncTo("iceberg", "hudi-mirror"), "."));
   }
 
   static String withoutStop(String sentence) {
@@ -173,7 +179,7 @@ public final class Refusals {
       throw TrifoldException.unsupported(
           ErrorCode.HUDI_VARIANT,
           "Hudi's table version 6 has no type for the variant column " + column.name() + ".",
-          "Sync with --to iceberg --iceberg-version 3.");
+          Advice.of(Fix.syncTo("iceberg").with("iceberg_version", "3"), "."));
     }
   }
 

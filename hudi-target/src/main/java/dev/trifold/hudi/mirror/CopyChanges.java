@@ -1,10 +1,5 @@
 package dev.trifold.hudi.mirror;
 
-import dev.trifold.hudi.copies.BaseFileName;
-import dev.trifold.hudi.copies.CopyEntry;
-import dev.trifold.hudi.copies.CopyIndex;
-import dev.trifold.hudi.copies.MirrorCommitFile;
-import dev.trifold.hudi.copies.MirrorSchema;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;

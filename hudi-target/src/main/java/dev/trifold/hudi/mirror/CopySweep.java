@@ -1,9 +1,5 @@
 package dev.trifold.hudi.mirror;
 
-import dev.trifold.hudi.copies.BaseFileName;
-import dev.trifold.hudi.copies.CopyEntry;
-import dev.trifold.hudi.copies.CopyIndex;
-import dev.trifold.hudi.copies.MirrorCommitFile;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;

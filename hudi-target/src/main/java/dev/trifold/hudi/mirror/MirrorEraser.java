@@ -1,7 +1,5 @@
 package dev.trifold.hudi.mirror;
 
-import dev.trifold.hudi.copies.CopyEntry;
-import dev.trifold.hudi.copies.CopyIndex;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.spi.Eraser;

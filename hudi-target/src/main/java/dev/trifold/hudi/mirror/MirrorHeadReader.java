@@ -1,9 +1,10 @@
 package dev.trifold.hudi.mirror;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.copies.BaseFileName;
-import dev.trifold.hudi.copies.MirrorCommitFile;
+import dev.trifold.hudi.commitlog.CommitLog;
 import dev.trifold.hudi.format.CleanFile;
 import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.HudiErrors;
@@ -131,11 +132,7 @@ public final class MirrorHeadReader {
     try {
       if (number == 0) {
         if (requireOurs(listing)) {
-          throw TrifoldException.damagedTarget(
-              "The mirror's file trifold-step-<n> in "
-                  + hoodie.paths().root().display()
-                  + " is missing.",
-              null);
+          throw new CommitLog(hoodie).lostStep();
         }
         return head;
       }
@@ -226,6 +223,6 @@ public final class MirrorHeadReader {
     return TrifoldException.failed(
         ErrorCode.FOREIGN_TABLE,
         hoodie.paths().table().display() + " holds files that Trifold did not write.",
-        "Move that folder away, or choose another with --output.");
+        Advice.of("Move that folder away, or choose another with ", Fix.key("output"), "."));
   }
 }

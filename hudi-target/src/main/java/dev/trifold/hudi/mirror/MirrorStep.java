@@ -1,6 +1,5 @@
 package dev.trifold.hudi.mirror;
 
-import dev.trifold.hudi.copies.CopyIndex;
 import dev.trifold.hudi.format.FileChecksum;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.model.Position;

@@ -1,9 +1,7 @@
 package dev.trifold.hudi.mirror;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.copies.BaseFileName;
-import dev.trifold.hudi.copies.CopyIndex;
-import dev.trifold.hudi.copies.MirrorCommitFile;
+import dev.trifold.hudi.commitlog.CommitLog;
 import dev.trifold.hudi.format.CleanFile;
 import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.HudiErrors;
@@ -14,7 +12,7 @@ import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
 import dev.trifold.spi.OldestFile;
-import dev.trifold.spi.Target;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
@@ -33,6 +31,7 @@ public final class MirrorTimeline {
   private final HudiFolder hoodie;
   private final TargetPlace place;
   private final MirrorHeadReader reader;
+  private final CommitLog steps;
   private final OptionalInt keep;
   private MirrorHead head = MirrorHead.NONE;
 
@@ -40,6 +39,7 @@ public final class MirrorTimeline {
     this.hoodie = hoodie;
     this.place = place;
     this.reader = new MirrorHeadReader(hoodie, place.claim());
+    this.steps = new CommitLog(hoodie);
     this.keep = keep;
   }
 
@@ -84,7 +84,7 @@ public final class MirrorTimeline {
     }
     boolean wasVisible =
         head.listing().has(step.newest().file().name()) && head.listing().has(HudiPaths.PROPERTIES);
-    byte[] commit = MirrorStepFile.readCommit(hoodie, step);
+    byte[] commit = steps.readCarried(step.number(), List.of(step.newest().file())).get(0);
     var intent = new Intent(hoodie, step.number(), step.newest().instant());
     HudiFolder.Listing listing;
     try {
@@ -119,13 +119,13 @@ public final class MirrorTimeline {
    * Throws {@code DAMAGED_TARGET} if a live copy is missing, which Hudi's readers pass over in
    * silence.
    */
-  public Target.Intact checkFiles(boolean thorough) {
+  public SelfChecking.Intact checkFiles(boolean thorough) {
     CopyIndex.Stored index = head.step().orElseThrow().contents().index();
     return new OldestFile(hoodie.storage(), place.folder(), hoodie.paths().root())
         .check(index.entries(), thorough, hoodie.thresholds(), () -> reading(() -> lookFor(index)));
   }
 
-  private Target.Intact lookFor(CopyIndex.Stored index) {
+  private SelfChecking.Intact lookFor(CopyIndex.Stored index) {
     var stored = new FingerprintSet();
     var live = new FingerprintSet();
     List<StoredFile> files = hoodie.storage().list(place.folder(), "");
@@ -139,7 +139,7 @@ public final class MirrorTimeline {
               }
               live.add(name);
             });
-    return new Target.Intact(
+    return new SelfChecking.Intact(
         Stream.concat(
                 files.stream().filter(file -> live.contains(Fingerprint.of(file.name()))),
                 head.listing().get(HudiPaths.PROPERTIES).stream())
@@ -156,15 +156,7 @@ public final class MirrorTimeline {
    * Reads files that the base names. One that is missing is damage only if the base is the newest.
    */
   <T> T reading(Supplier<T> read) {
-    try {
-      return read.get();
-    } catch (TrifoldException e) {
-      if (e.kind() == TrifoldException.Kind.DAMAGED_TARGET
-          && hoodie.listRoot().newestClaim() != head.number()) {
-        throw HudiErrors.lostRace();
-      }
-      throw e;
-    }
+    return steps.reading(steps.newestIn(head.listing()), read);
   }
 
   /** Makes a step that adds no commit. */
@@ -178,16 +170,11 @@ public final class MirrorTimeline {
    * @param obsolete files to delete afterwards
    */
   void advance(MirrorStep next, byte[] commit, List<Location> obsolete) {
-    if (!hoodie
-        .storage()
-        .createIfAbsent(hoodie.paths().claim(next.number()), MirrorStepFile.encode(next, commit))) {
+    CommitLog.Base base = steps.newestIn(head.listing());
+    if (!steps.create(base, MirrorStepFile.lineOf(next), List.of(commit))) {
       throw HudiErrors.lostRace();
     }
-    // The number may have been free because its step is long deleted. The newest never is.
-    HudiFolder.Listing listing = hoodie.listRoot();
-    if (listing.newestClaim() != next.number()) {
-      throw HudiErrors.lostRace();
-    }
+    HudiFolder.Listing listing = steps.confirm(base, hoodie.listRoot());
     finish(next, listing, commit);
     List<Location> dead = new ArrayList<>(obsolete);
     for (String name : listing.names()) {

@@ -1,10 +1,6 @@
 package dev.trifold.hudi.mirror;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.copies.BaseFileName;
-import dev.trifold.hudi.copies.CopyIndex;
-import dev.trifold.hudi.copies.MirrorCommitFile;
-import dev.trifold.hudi.copies.MirrorSchema;
 import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.FileChecksum;
 import dev.trifold.hudi.format.HudiFolder;

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.copies.BaseFileName;
-import dev.trifold.hudi.copies.CopyIndex;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.Instants;

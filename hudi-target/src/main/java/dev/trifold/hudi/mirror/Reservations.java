@@ -3,7 +3,6 @@ package dev.trifold.hudi.mirror;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.copies.MirrorCommitFile;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.Instants;

@@ -1,4 +1,4 @@
-/** The mirror's commit protocol and clean-up. See docs/hudi-mirror.md. */
+/** The Hudi table over copies: its columns, its steps, its index of copies and its clean-up. */
 @NullMarked
 package dev.trifold.hudi.mirror;
 

@@ -1,23 +1,20 @@
 package dev.trifold.hudi.readback;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.hudi.copies.CopyEntry;
-import dev.trifold.hudi.copies.CopyIndex;
-import dev.trifold.hudi.copies.MirrorCommitFile;
-import dev.trifold.hudi.copies.MirrorSchema;
-import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
+import dev.trifold.hudi.mirror.CopyEntry;
+import dev.trifold.hudi.mirror.CopyIndex;
+import dev.trifold.hudi.mirror.MirrorCommitFile;
 import dev.trifold.hudi.mirror.MirrorHead;
 import dev.trifold.hudi.mirror.MirrorHeadReader;
+import dev.trifold.hudi.mirror.MirrorSchema;
 import dev.trifold.hudi.mirror.MirrorStep;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.Fingerprint;
-import dev.trifold.model.Position;
 import dev.trifold.model.Type;
 import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.TargetPlace;
-import dev.trifold.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,10 +26,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.hudi.common.model.HoodieBaseFile;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.table.timeline.HoodieTimeline;
-import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -55,15 +48,14 @@ public final class MirrorReadBack {
 
   /** Reads the newest commit, or travels to an instant. Only live copies name their source. */
   public static ReadBack read(HudiFolder hoodie, TargetPlace place, Optional<String> asOf) {
-    if (hoodie.storage().stat(hoodie.paths().properties()).isEmpty()) {
-      throw TrifoldException.notFound(hoodie.paths().properties().display());
-    }
+    LibraryTimeline.requireTable(hoodie);
     // The index and the timeline are read one after the other, and a sync may come between.
     for (int attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
       Set<String> before = timelineOf(hoodie);
       try {
         ReadBack back =
-            HudiReadBack.explained(hoodie, () -> new MirrorReadBack(hoodie, place).readAsOf(asOf));
+            LibraryTimeline.explained(
+                hoodie, () -> new MirrorReadBack(hoodie, place).readAsOf(asOf));
         if (before.equals(timelineOf(hoodie))) {
           return back;
         }
@@ -83,28 +75,8 @@ public final class MirrorReadBack {
   }
 
   private ReadBack readAsOf(Optional<String> asOf) throws IOException {
-    var storage = new LibraryStorage(hoodie);
-    HoodieTableMetaClient table =
-        HoodieTableMetaClient.builder()
-            .setStorage(storage)
-            .setBasePath(LibraryStorage.TABLE)
-            .build();
-    HoodieTimeline timeline =
-        table.getCommitsAndCompactionTimeline().filterCompletedAndCompactionInstants();
-    asOf.ifPresent(instant -> TimelineUtils.validateTimestampAsOf(table, instant));
-    HoodieTimeline earlier = asOf.map(timeline::findInstantsBeforeOrEquals).orElse(timeline);
-    if (earlier.empty()) {
-      throw new IOException("it has no commit");
-    }
-    HoodieInstant last = earlier.lastInstant().get();
-    Location file =
-        hoodie.paths().root().resolve(table.getInstantFileNameGenerator().getFileName(last));
-    Position position =
-        CommitFile.readHeader(hoodie.storage(), file)
-            .orElseThrow(() -> HudiErrors.foreignCommit(file))
-            .position();
-    var columns = new AvroColumns();
-    columns.addAll(timeline.readCommitMetadata(last).getMetadata("schema"));
+    LibraryTimeline library = LibraryTimeline.read(hoodie, asOf);
+    AvroColumns columns = library.columns();
     columns.types().remove(MirrorSchema.LOCAL_TIME_MARKER);
     // As the copies have it, and as catalogs declare it.
     columns
@@ -114,21 +86,23 @@ public final class MirrorReadBack {
                 type.equals(Type.Simple.TIMESTAMP_NTZ.sql()) ? Type.Simple.LONG.sql() : type);
     readIndex();
     List<StoragePathInfo> listing =
-        storage.listDirectEntries(
-            new StoragePath(LibraryStorage.TABLE), path -> path.getName().endsWith(".parquet"));
+        library
+            .storage()
+            .listDirectEntries(
+                new StoragePath(LibraryStorage.TABLE), path -> path.getName().endsWith(".parquet"));
     requireEveryCopy(listing);
     List<ReadBack.Listed> listed = new ArrayList<>();
-    try (var view = new HoodieTableFileSystemView(table, timeline, listing)) {
+    try (var view = new HoodieTableFileSystemView(library.table(), library.timeline(), listing)) {
       if (!listing.isEmpty()) {
-        view.getLatestMergedFileSlicesBeforeOrOn("", last.requestedTime())
+        view.getLatestMergedFileSlicesBeforeOrOn("", library.last().requestedTime())
             .forEach(slice -> listed.add(listed(slice.getBaseFile().get())));
       }
     }
     return new ReadBack(
-        position,
+        library.position(),
         columns.types(),
         columns.required(),
-        List.of(table.getTableConfig().getPartitionFields().orElse(new String[0])),
+        library.partitionBy(),
         () -> Cursor.over(listed.iterator()),
         copy -> {});
   }

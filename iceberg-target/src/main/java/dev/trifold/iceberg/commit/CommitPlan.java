@@ -1,7 +1,9 @@
 package dev.trifold.iceberg.commit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.CommitAttempt;
 import dev.trifold.iceberg.folder.IcebergFolder;
@@ -104,7 +106,7 @@ public record CommitPlan(
           boolean entriesFit =
               schemaAndSpec.keepsPartitioning()
                   && formatVersion == metadata.formatVersion()
-                  && !metadata.needsMending();
+                  && !metadata.needsMigration();
           if (!entriesFit && mode == Mode.INCREMENTAL) {
             throw TrifoldException.needsSnapshot("The partitioning changed.");
           }
@@ -360,7 +362,7 @@ public record CommitPlan(
   private static boolean isReadable(IcebergFolder folder, MetadataJson metadata) {
     try {
       folder
-          .overlap()
+          .ioExecutor()
           .ahead(
               ManifestList.readWithoutIndex(folder, metadata.currentSnapshot()),
               manifest -> Manifest.read(folder, manifest))
@@ -395,7 +397,7 @@ public record CommitPlan(
               + ", and that would drop these tags and branches: "
               + refs
               + ".",
-          "Run trifold sync --full to accept that.");
+          Advice.of(Fix.rebuild(), " to accept that."));
     }
     if (mode == Mode.INCREMENTAL) {
       throw TrifoldException.needsSnapshot("The history starts over.");

@@ -67,7 +67,7 @@ public final class HeldSnapshots {
     if (written.isEmpty() || bytes > MAX_BYTES || count + 1 == MAX_SNAPSHOTS_IN_A_COMMIT) {
       return false;
     }
-    if (uploading.size() >= folder.overlap().width()) {
+    if (uploading.size() >= folder.ioExecutor().width()) {
       awaitOldest();
     }
     uploading.add(files);

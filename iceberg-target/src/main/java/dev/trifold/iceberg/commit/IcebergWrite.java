@@ -20,6 +20,7 @@ import dev.trifold.model.FileChange;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Position;
 import dev.trifold.model.Update;
+import dev.trifold.spi.Batching;
 import dev.trifold.spi.Eraser;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.Write;
@@ -37,7 +38,7 @@ import java.util.function.Supplier;
  * One snapshot in the making: the new files' entries, the parent's manifests less what goes, and
  * their list.
  */
-public final class IcebergWrite implements Write {
+public final class IcebergWrite implements Write, Batching.Deferrable {
   /** Runs a step that reads the base's files. */
   public interface Guard {
     <T> T run(Supplier<T> step);
@@ -138,7 +139,7 @@ public final class IcebergWrite implements Write {
       }
     }
     folder
-        .overlap()
+        .ioExecutor()
         .map(vectors, each -> deleteFiles.write(each.file(), each.vector()))
         .forEach(deletes -> add(deletes, ""));
   }

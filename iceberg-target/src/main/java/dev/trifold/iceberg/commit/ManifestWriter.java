@@ -193,7 +193,7 @@ final class ManifestWriter {
             tier.subList(0, Math.min(tier.size(), MERGE_WIDTH * MERGE_WIDTH));
         EntryBuffer entries = newBuffer(ManifestLayout.of(header, group.ofDeletes()));
         folder
-            .overlap()
+            .ioExecutor()
             .map(merged, manifest -> Manifest.read(folder, manifest))
             .forEach(manifest -> manifest.entries().forEach(entries::add));
         Set<String> paths =
@@ -234,7 +234,7 @@ final class ManifestWriter {
       newFamilies.put(family, PathIndex.hashesOf(share));
       encodings.add(() -> Manifest.encode(file, buffer.layout(), share, header));
     }
-    folder.overlap().map(encodings, Supplier::get).forEach(this::upload);
+    folder.ioExecutor().map(encodings, Supplier::get).forEach(this::upload);
     buffer.clear();
   }
 

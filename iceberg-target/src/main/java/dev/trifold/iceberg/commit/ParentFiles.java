@@ -297,7 +297,7 @@ final class ParentFiles {
   private Iterator<Manifest> read(List<ManifestListEntry> manifests) {
     Map<String, Manifest> known = Map.copyOf(cached);
     return folder
-        .overlap()
+        .ioExecutor()
         .ahead(
             manifests,
             manifest ->

@@ -33,10 +33,10 @@ final class StagedFiles {
 
   /** Starts a write. For the writing thread only. */
   void start(Location file, byte[] content) {
-    if (running.size() >= folder.overlap().width()) {
+    if (running.size() >= folder.ioExecutor().width()) {
       awaitOldest();
     }
-    running.add(folder.overlap().start(() -> write(file, content)));
+    running.add(folder.ioExecutor().start(() -> write(file, content)));
     startedBytes += content.length;
     if (startedBytes <= MAX_BYTES_KEPT) {
       started.put(file, content);

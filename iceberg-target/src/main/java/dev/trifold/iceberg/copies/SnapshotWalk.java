@@ -31,7 +31,7 @@ final class SnapshotWalk {
             .toList();
     reads += 1 + unseen.size();
     folder
-        .overlap()
+        .ioExecutor()
         .ahead(unseen, manifest -> Manifest.read(folder, manifest))
         .forEachRemaining(
             manifest -> {

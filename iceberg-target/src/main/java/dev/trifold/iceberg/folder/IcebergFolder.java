@@ -21,7 +21,7 @@ public record IcebergFolder(
     Location root,
     Optional<FolderClaim> claim,
     Storage storage,
-    ParallelCalls overlap,
+    ParallelCalls ioExecutor,
     Thresholds thresholds,
     Map<Location, byte[]> unsent) {
   public static final String HINT = "version-hint.text";
@@ -30,13 +30,13 @@ public record IcebergFolder(
       Location root,
       Optional<FolderClaim> claim,
       Storage storage,
-      ParallelCalls overlap,
+      ParallelCalls ioExecutor,
       Thresholds thresholds) {
-    this(root, claim, storage, overlap, thresholds, Map.of());
+    this(root, claim, storage, ioExecutor, thresholds, Map.of());
   }
 
   public IcebergFolder withUnsent(Map<Location, byte[]> files) {
-    return new IcebergFolder(root, claim, storage, overlap, thresholds, files);
+    return new IcebergFolder(root, claim, storage, ioExecutor, thresholds, files);
   }
 
   public Location metadata() {

@@ -2,27 +2,33 @@ package dev.trifold.iceberg.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
 
-/** Reads Avro's binary encoding. Damaged input ends in an unchecked exception. */
+/**
+ * Avro's decoder over an array, which also tells where each value lies, so that it can be copied as
+ * bytes. Damaged input ends in an unchecked exception.
+ */
 final class AvroIn {
+  private interface Read<T> {
+    T run() throws IOException;
+  }
+
   private final byte[] bytes;
-  private int position;
+  private final BinaryDecoder decoder;
 
   AvroIn(byte[] bytes) {
     this.bytes = bytes;
+    this.decoder = DecoderFactory.get().binaryDecoder(bytes, null);
   }
 
   long number() {
-    long zigzag = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = bytes[position++];
-      zigzag |= (long) (next & 0x7F) << shift;
-      if (next >= 0) {
-        return (zigzag >>> 1) ^ -(zigzag & 1);
-      }
-    }
+    return read(decoder::readLong);
   }
 
   int smallNumber() {
@@ -40,39 +46,44 @@ final class AvroIn {
   }
 
   long littleEndian(int length) {
-    long bits = 0;
-    for (int i = 0; i < length; i++) {
-      bits |= (bytes[position++] & 0xFFL) << (8 * i);
-    }
-    return bits;
+    return ByteBuffer.wrap(Arrays.copyOf(raw(length), Long.BYTES))
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .getLong();
   }
 
   String text() {
-    int length = smallNumber();
-    skip(length);
-    return new String(bytes, position - length, length, UTF_8);
+    return new String(raw(smallNumber()), UTF_8);
   }
 
   byte[] raw(int length) {
+    int start = position();
     skip(length);
-    return since(position - length);
+    return since(start);
   }
 
   void skip(int length) {
-    Objects.checkFromIndexSize(position, length, bytes.length);
-    position += length;
+    Objects.checkFromIndexSize(position(), length, bytes.length);
+    read(() -> decoder.inputStream().skip(length));
   }
 
   int position() {
-    return position;
+    return bytes.length - read(decoder.inputStream()::available);
   }
 
   /** The bytes from an earlier position to this one. */
   byte[] since(int start) {
-    return Arrays.copyOfRange(bytes, start, position);
+    return Arrays.copyOfRange(bytes, start, position());
   }
 
   boolean isAtEnd() {
-    return position == bytes.length;
+    return position() == bytes.length;
+  }
+
+  private static <T> T read(Read<T> read) {
+    try {
+      return read.run();
+    } catch (IOException e) {
+      throw new IllegalArgumentException("it is cut short, or is not Avro", e);
+    }
   }
 }

@@ -6,8 +6,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.apache.avro.io.BinaryData;
 
-/** Avro's binary encoding, into a growing array. */
+/** A growing array of values in Avro's binary encoding, which can be cut and joined as bytes. */
 final class AvroOut {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -16,27 +17,13 @@ final class AvroOut {
   private int size;
 
   AvroOut(int capacity) {
-    this(new byte[capacity], 0);
-  }
-
-  /** Takes over an array whose first bytes are written. */
-  AvroOut(byte[] buffer, int size) {
-    this.buffer = buffer;
-    this.size = size;
+    this.buffer = new byte[capacity];
   }
 
   /** An int, a long, a union's branch or a block's count. */
   AvroOut number(long value) {
     reserve(10);
-    byte[] bytes = buffer;
-    int next = size;
-    long rest = (value << 1) ^ (value >> 63);
-    while ((rest & ~0x7FL) != 0) {
-      bytes[next++] = (byte) (rest | 0x80);
-      rest >>>= 7;
-    }
-    bytes[next] = (byte) rest;
-    size = next + 1;
+    size += BinaryData.encodeLong(value, buffer, size);
     return this;
   }
 

@@ -79,8 +79,8 @@ public final class ValueEncoding {
   }
 
   static boolean isNaN(@Nullable Object value) {
-    return (value instanceof Double twice && twice.isNaN())
-        || (value instanceof Float single && single.isNaN());
+    return (value instanceof Double wide && wide.isNaN())
+        || (value instanceof Float narrow && narrow.isNaN());
   }
 
   public static int compareTuples(List<@Nullable Object> left, List<@Nullable Object> right) {

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.IcebergJson;
 import dev.trifold.model.Fingerprint;
@@ -214,7 +216,10 @@ public record MetadataJson(
                 "Someone else changed the Iceberg table's main line after Delta version "
                     + property(SnapshotRecord.DELTA_VERSION)
                     + ", and Trifold does not build on that.",
-                "Write only to the Delta table, and run trifold sync --full to discard the change."));
+                Advice.of(
+                    "Write only to the Delta table, and ",
+                    Fix.rebuild(),
+                    " to discard the change.")));
   }
 
   public Position position() {
@@ -232,7 +237,7 @@ public record MetadataJson(
    * Format 1 took bounds, null counts, sizes and NOT NULL from the log on trust, so none of its
    * entries may be carried on.
    */
-  public boolean needsMending() {
+  public boolean needsMigration() {
     return fields.path("properties").path(FORMAT).asInt() < 2;
   }
 

@@ -2,7 +2,9 @@ package dev.trifold.iceberg.metadata;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.iceberg.folder.CommitAttempt;
@@ -147,7 +149,7 @@ public final class MetadataVersions {
     Optional<StoredFile> hint = hintBefore.filter(seen -> fresh.isEmpty());
     hintBefore = Optional.empty();
     if (hint.isPresent()) {
-      Supplier<Listing> listing = folder.overlap().start(this::list);
+      Supplier<Listing> listing = folder.ioExecutor().start(this::list);
       if (storage.replaceIfUnchanged(hint.get(), hintOf(base.version()))) {
         hinted = base.version();
         hintTag = "";
@@ -315,6 +317,9 @@ public final class MetadataVersions {
     return TrifoldException.failed(
         ErrorCode.FOREIGN_TABLE,
         folder.root().display() + " holds an Iceberg table that Trifold did not write.",
-        "Leave it there, and sync with --output, which keeps Trifold's table in another folder.");
+        Advice.of(
+            "Leave it there, and sync with ",
+            Fix.key("output"),
+            ", which keeps Trifold's table in another folder."));
   }
 }

@@ -1,6 +1,8 @@
 package dev.trifold.iceberg.schema;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.Remedies;
 import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
@@ -25,8 +27,11 @@ import java.util.Set;
  */
 public final class IcebergReaderLimits {
 
-  private static final String OR_COPY =
-      " Or sync with --rewrite needed, which keeps corrected copies of such files.";
+  private static final Advice OR_COPY =
+      Advice.of(
+          " Or ",
+          Fix.syncWith("rewrite", "needed"),
+          ", which keeps corrected copies of such files.");
 
   private static final List<Type> WHOLE_NUMBERS =
       List.of(Simple.BYTE, Simple.SHORT, Simple.INT, Simple.LONG);
@@ -48,7 +53,7 @@ public final class IcebergReaderLimits {
                 + ", because column "
                 + column.name()
                 + " is a variant.",
-            "Sync with --iceberg-version 3.");
+            Advice.of(Fix.syncWith("iceberg_version", "3"), "."));
       }
       for (Type former : column.field().formerTypes()) {
         if (rewrite == Rewrite.NEVER && !readsAs(former, column.type())) {
@@ -63,8 +68,9 @@ public final class IcebergReaderLimits {
                   + " to "
                   + column.type().sql()
                   + ".",
-              "Run ALTER TABLE ... DROP FEATURE typeWidening, which rewrites the older files."
-                  + OR_COPY);
+              Advice.of(
+                  "Run ALTER TABLE ... DROP FEATURE typeWidening, which rewrites the older files.",
+                  OR_COPY));
         }
       }
     }
@@ -95,7 +101,7 @@ public final class IcebergReaderLimits {
                 + ", because "
                 + refusal.get().cause()
                 + ".",
-            refusal.get().remedy() + OR_COPY);
+            Advice.of(refusal.get().remedy(), OR_COPY));
       }
     }
   }
@@ -188,7 +194,7 @@ public final class IcebergReaderLimits {
         Remedies.rewriteInSpark(""));
   }
 
-  public static List<String> warnings(TableState state, int formatVersion) {
+  public static List<Advice> warnings(TableState state, int formatVersion) {
     Set<String> padded = new LinkedHashSet<>();
 
     Set<String> collated = new LinkedHashSet<>();
@@ -200,22 +206,27 @@ public final class IcebergReaderLimits {
         collated.add(column.name());
       }
     }
-    List<String> warnings = new ArrayList<>();
+    List<Advice> warnings = new ArrayList<>();
     if (!padded.isEmpty()) {
       warnings.add(
-          "Iceberg's readers show CHAR "
-              + Text.naming("column", padded)
-              + " as stored, while Spark's Delta reader pads with spaces. Use rpad to get the same.");
+          Advice.of(
+              "Iceberg's readers show CHAR "
+                  + Text.naming("column", padded)
+                  + " as stored, while Spark's Delta reader pads with spaces. Use rpad to get the same."));
     }
     if (!collated.isEmpty()) {
       warnings.add(
-          "Iceberg's readers compare "
-              + Text.naming("column", collated)
-              + " by bytes, not by collation. Name the collation in the query.");
+          Advice.of(
+              "Iceberg's readers compare "
+                  + Text.naming("column", collated)
+                  + " by bytes, not by collation. Name the collation in the query."));
     }
     if (formatVersion > 2) {
       warnings.add(
-          "Athena and Iceberg 1.6 (AWS Glue 5.0) cannot read format version 3, nor ClickHouse its deletion vectors. For them, sync with --iceberg-version 2 --full.");
+          Advice.of(
+              "Athena and Iceberg 1.6 (AWS Glue 5.0) cannot read format version 3, nor ClickHouse its deletion vectors. For them, ",
+              Fix.syncWith("iceberg_version", "2").rebuilding(),
+              "."));
     }
     return warnings;
   }

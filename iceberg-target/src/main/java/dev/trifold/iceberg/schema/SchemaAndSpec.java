@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.IcebergJson;
 import dev.trifold.iceberg.metadata.MetadataJson;
@@ -77,7 +79,7 @@ public record SchemaAndSpec(
     }
     ArrayNode schemas = IcebergJson.array();
     for (JsonNode old : earlier.fields().path("schemas")) {
-      schemas.add(earlier.needsMending() ? StoredSchemas.withoutRequired(old) : old);
+      schemas.add(earlier.needsMigration() ? StoredSchemas.withoutRequired(old) : old);
     }
     try {
       return build(earlier.fields(), schemas, storedMapping, ids, state);
@@ -102,7 +104,7 @@ public record SchemaAndSpec(
     return TrifoldException.unsupported(
         ErrorCode.UNSUPPORTED_TYPE,
         "Iceberg cannot represent this version, because " + e.getMessage() + ".",
-        "Write the table again with other columns, or sync with --to hudi.");
+        Advice.of("Write the table again with other columns, or ", Fix.syncTo("hudi"), "."));
   }
 
   private static SchemaAndSpec build(

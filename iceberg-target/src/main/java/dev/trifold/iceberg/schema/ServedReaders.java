@@ -1,6 +1,8 @@
 package dev.trifold.iceberg.schema;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.TableState;
@@ -46,15 +48,16 @@ public final class ServedReaders {
               + state.version()
               + " is not right for all readers that the table must serve: "
               + finding.problem(),
-          finding.remedy(readers)
-              + " Or leave "
-              + finding.fault().reader().label()
-              + " out of --readers.");
+          Advice.of(
+              finding.remedy(readers),
+              " Or leave " + finding.fault().reader().label() + " out of ",
+              Fix.key("readers"),
+              "."));
     }
   }
 
   /** Of wrong rows in any reader, and of errors in the served ones. */
-  public List<String> warnings(Set<Hazard.Kind> hazards) {
+  public List<Advice> warnings(Set<Hazard.Kind> hazards) {
     return Finding.of(ReaderFault.Through.ICEBERG, state, hazards).stream()
         .filter(finding -> finding.givesWrongRows() || isServed(finding))
         .map(finding -> finding.sentence(readers))

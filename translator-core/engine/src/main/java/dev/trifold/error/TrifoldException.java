@@ -32,7 +32,7 @@ public final class TrifoldException extends RuntimeException {
   private final Kind kind;
   private final ErrorCode code;
   private final String problem;
-  private final String remedy;
+  private final transient Advice remedy;
 
   /**
    * Makes an error.
@@ -41,12 +41,21 @@ public final class TrifoldException extends RuntimeException {
    * @param remedy whole sentences that say what to do, or empty
    */
   public TrifoldException(
-      Kind kind, ErrorCode code, String problem, String remedy, @Nullable Throwable cause) {
+      Kind kind, ErrorCode code, String problem, Advice remedy, @Nullable Throwable cause) {
     super(Text.oneLine(remedy.isEmpty() ? problem : problem + " " + remedy), cause);
     this.kind = kind;
     this.code = code;
     this.problem = Text.oneLine(problem);
-    this.remedy = Text.oneLine(remedy);
+    this.remedy = remedy;
+  }
+
+  public TrifoldException(
+      Kind kind, ErrorCode code, String problem, String remedy, @Nullable Throwable cause) {
+    this(kind, code, problem, Advice.of(remedy), cause);
+  }
+
+  public TrifoldException(Kind kind, ErrorCode code, String problem, Advice remedy) {
+    this(kind, code, problem, remedy, null);
   }
 
   public TrifoldException(Kind kind, ErrorCode code, String problem, String remedy) {
@@ -68,7 +77,15 @@ public final class TrifoldException extends RuntimeException {
     return new TrifoldException(Kind.UNSUPPORTED, code, problem, remedy);
   }
 
+  public static TrifoldException unsupported(ErrorCode code, String problem, Advice remedy) {
+    return new TrifoldException(Kind.UNSUPPORTED, code, problem, remedy);
+  }
+
   public static TrifoldException failed(ErrorCode code, String problem, String remedy) {
+    return new TrifoldException(Kind.FAILED, code, problem, remedy);
+  }
+
+  public static TrifoldException failed(ErrorCode code, String problem, Advice remedy) {
     return new TrifoldException(Kind.FAILED, code, problem, remedy);
   }
 
@@ -102,7 +119,7 @@ public final class TrifoldException extends RuntimeException {
         Kind.DAMAGED_TARGET,
         ErrorCode.TARGET_DAMAGED,
         problem,
-        "Run trifold sync --full to rebuild it.",
+        Advice.of(Fix.rebuild(), " to rebuild it."),
         cause);
   }
 
@@ -132,7 +149,7 @@ public final class TrifoldException extends RuntimeException {
                         Kind.FAILED,
                         ErrorCode.INTERNAL_ERROR,
                         "Unexpected " + thrown + ".",
-                        "Run with --verbose for the stack trace, and report it.",
+                        Advice.of(new Fix.Verbose(), " for the stack trace, and report it."),
                         thrown));
   }
 
@@ -157,8 +174,18 @@ public final class TrifoldException extends RuntimeException {
     return problem;
   }
 
+  /** As a command prints it. */
   public String remedy() {
+    return remedy.toString();
+  }
+
+  public Advice advice() {
     return remedy;
+  }
+
+  /** The problem and the remedy together, as a warning. */
+  public Advice asWarning() {
+    return Advice.of(problem, remedy.isEmpty() ? "" : " ", remedy);
   }
 
   /** The problem and the remedy, on one line. */

@@ -1,5 +1,7 @@
 package dev.trifold.readers;
 
+import dev.trifold.error.Advice;
+import dev.trifold.error.Fix;
 import dev.trifold.error.Text;
 import dev.trifold.model.Column;
 import dev.trifold.model.Hazard;
@@ -52,24 +54,24 @@ public record Finding(ReaderFault fault, List<String> columns, boolean assumed) 
   }
 
   /** Takes the readers that the table serves already, so that the remedy keeps them. */
-  public String remedy(Set<Reader> served) {
+  public Advice remedy(Set<Reader> served) {
     if (!fault.copyCures()) {
-      return fault.wayOut();
+      return Advice.of(fault.wayOut());
     }
-    String start = fault.wayOut().isEmpty() ? "Sync" : fault.wayOut() + " Or sync";
+    String start = fault.wayOut().isEmpty() ? "" : fault.wayOut() + " Or ";
     if (fault.through() == ReaderFault.Through.HUDI) {
-      return start + " with --to hudi-mirror.";
+      return Advice.of(start, Fix.syncTo("hudi-mirror"), ".");
     }
     Set<Reader> readers = new HashSet<>(served);
-    String flag = readers.add(fault.reader()) ? " --readers " + Reader.labelsOf(readers) : "";
-    return start
-        + " with --rewrite needed"
-        + flag
-        + ", which keeps corrected copies of such files.";
+    Fix.Sync copying = Fix.syncWith("rewrite", "needed");
+    return Advice.of(
+        start,
+        readers.add(fault.reader()) ? copying.with("readers", Reader.labelsOf(readers)) : copying,
+        ", which keeps corrected copies of such files.");
   }
 
-  public String sentence(Set<Reader> served) {
-    return problem() + " " + remedy(served);
+  public Advice sentence(Set<Reader> served) {
+    return Advice.of(problem(), " ", remedy(served));
   }
 
   private static Set<Hazard.Kind> likelyUnderUnreadFooters(List<Column> columns) {

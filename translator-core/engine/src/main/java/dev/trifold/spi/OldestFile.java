@@ -28,20 +28,23 @@ public final class OldestFile {
   }
 
   /**
-   * Carries out {@link Target#checkFiles} for a target of so many files.
+   * Carries out {@link SelfChecking#checkFiles} for a target of so many files.
    *
    * @param lookForAll asks for every file
    */
-  public Target.Intact check(
-      long files, boolean thorough, Thresholds thresholds, Supplier<Target.Intact> lookForAll) {
+  public SelfChecking.Intact check(
+      long files,
+      boolean thorough,
+      Thresholds thresholds,
+      Supplier<SelfChecking.Intact> lookForAll) {
     if (files <= thresholds.filesLookedFor()) {
       return lookForAll.get();
     }
     Optional<Location> noted = noted();
     if (!thorough && noted.flatMap(storage::stat).isPresent()) {
-      return new Target.Intact(noted, List.of());
+      return new SelfChecking.Intact(noted, List.of());
     }
-    Target.Intact found = lookForAll.get();
+    SelfChecking.Intact found = lookForAll.get();
     if (found.lostTags().isEmpty() && !found.oldest().equals(noted)) {
       found
           .oldest()

@@ -6,8 +6,8 @@ import java.time.Clock;
 
 /** What a source, a target and the engine work with. Whoever made the parts closes them. */
 public record SyncContext(
-    Storage storage, ParallelCalls overlap, Clock clock, Thresholds thresholds) {
-  public SyncContext(Storage storage, ParallelCalls overlap, Clock clock) {
-    this(storage, overlap, clock, Thresholds.DEFAULT);
+    Storage storage, ParallelCalls ioExecutor, Clock clock, Thresholds thresholds) {
+  public SyncContext(Storage storage, ParallelCalls ioExecutor, Clock clock) {
+    this(storage, ioExecutor, clock, Thresholds.DEFAULT);
   }
 }

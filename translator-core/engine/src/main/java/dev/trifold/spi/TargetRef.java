@@ -35,7 +35,7 @@ public record TargetRef(
   public SyncContext confined() {
     return new SyncContext(
         InterceptedStorage.confined(context.storage(), place.folder()),
-        context.overlap(),
+        context.ioExecutor(),
         context.clock(),
         context.thresholds());
   }

@@ -3,7 +3,6 @@ package dev.trifold.spi;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Position;
 import java.util.List;
-import java.util.Optional;
 
 /** One commit in the making. Readers see nothing of it before {@link #commit}. */
 public interface Write extends AutoCloseable {
@@ -21,17 +20,6 @@ public interface Write extends AutoCloseable {
 
   /** Throws {@code UNSUPPORTED} for a file with a hazard that this format's readers get wrong. */
   void accept(List<FileChange> batch);
-
-  /**
-   * In place of {@link #commit}, for an incremental write that more will follow: the target holds
-   * it back, builds the next write on it, and shows it with the next commit or {@link
-   * Target#flush}.
-   *
-   * @return empty if it must be committed now. The target decides how much it holds.
-   */
-  default Optional<Committed> holdBack(Position position) {
-    return Optional.empty();
-  }
 
   /**
    * Commits atomically, after any writes that were held back. After a {@code TRANSIENT} error the

@@ -13,7 +13,6 @@ import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.verify.RowAudit;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** Chooses the commits that bring a target to the head. It serves every attempt of one sync. */
@@ -27,9 +26,9 @@ final class CatchUp {
   private final OpenTarget open;
 
   private final Detail detail;
-  private final CommitStreamer transfer;
+  private final CommitStreamer streamer;
   private final SyncOptions options;
-  private final Set<String> warnings;
+  private final Warnings warnings;
   private final BooleanSupplier showProgress;
   private boolean catalogsAnswer = true;
 
@@ -48,14 +47,14 @@ final class CatchUp {
    */
   CatchUp(
       OpenTarget open,
-      CommitStreamer transfer,
+      CommitStreamer streamer,
       SyncOptions options,
-      Set<String> warnings,
+      Warnings warnings,
       BooleanSupplier showProgress) {
     this.open = open;
 
     this.detail = open.ref().provider().descriptor().detail();
-    this.transfer = transfer;
+    this.streamer = streamer;
     this.options = options;
     this.warnings = warnings;
     this.showProgress = showProgress;
@@ -100,7 +99,7 @@ final class CatchUp {
     if (match == Match.OTHER_TABLE) {
       targetIsWrong = true;
       if (!distrustsByRequest()
-          && !options.rebuildRecreated().orElseGet(() -> open.target().tagNames().isEmpty())) {
+          && !options.rebuildRecreated().orElseGet(() -> open.tagNames().isEmpty())) {
         throw open.recreated(held.position());
       }
       warnings.add(
@@ -180,7 +179,7 @@ final class CatchUp {
 
   /** Writes a tagged version again, if the source still has it. */
   void restoreTag(SourceLog pinned, long version) {
-    skippable(() -> transfer.commit(pinned, pinned.snapshot(version, detail), Mode.TAG, false))
+    skippable(() -> streamer.commit(pinned, pinned.snapshot(version, detail), Mode.TAG, false))
         .ifPresent(
             e ->
                 warnings.add(
@@ -226,19 +225,19 @@ final class CatchUp {
   }
 
   private void replay(SourceLog pinned) {
-    transfer.expectCommits(pinned.countAfter(version()));
+    streamer.expectCommits(pinned.countAfter(version()));
     Optional<Cursor<Update>> missing = pinned.commitsAfter(held().position(), detail);
     if (missing.isEmpty()) {
       return;
     }
 
     long cleanedUpAt = 0;
-    try (Cursor<Update> updates = transfer.readAhead(missing.get())) {
+    try (Cursor<Update> updates = streamer.readAhead(missing.get())) {
       for (Optional<Update> update = updates.next(); update.isPresent(); update = updates.next()) {
         boolean isLast = update.get().state().version() == pinned.head();
         follow(pinned, update.get(), !isLast);
         boolean cleanUpIsDue =
-            commits() - cleanedUpAt >= COMMITS_BETWEEN_CLEAN_UPS && !transfer.holdsBack();
+            commits() - cleanedUpAt >= COMMITS_BETWEEN_CLEAN_UPS && !streamer.holdsBack();
         // A catalog that is down is not waited for again before the end.
         if (cleanUpIsDue && !isLast && catalogsAnswer) {
           cleanedUpAt = commits();
@@ -247,18 +246,18 @@ final class CatchUp {
       }
     } finally {
       // The commits before an error are right.
-      transfer.flush();
+      streamer.flush();
     }
   }
 
   private void follow(SourceLog pinned, Update update, boolean moreFollows) {
     try {
-      transfer.commit(pinned, update, Mode.INCREMENTAL, moreFollows);
+      streamer.commit(pinned, update, Mode.INCREMENTAL, moreFollows);
     } catch (TrifoldException e) {
       if (e.kind() != Kind.NEEDS_SNAPSHOT) {
         throw e;
       }
-      transfer.flush();
+      streamer.flush();
       snapshot(pinned, update.state().version());
     }
   }
@@ -266,7 +265,7 @@ final class CatchUp {
   private void snapshot(SourceLog pinned, long version) {
     Update update = pinned.snapshot(version, detail);
     boolean skips = synced().isPresent() && update.skipsFrom(version());
-    transfer.commit(
+    streamer.commit(
         pinned,
         skips ? update.skipping(pinned.timeOfNext(version())) : update,
         redo.orElse(Mode.SNAPSHOT),
@@ -282,18 +281,18 @@ final class CatchUp {
   /** A target that cannot erase may keep the record of its previous step, so it takes two. */
   private void purge(SourceLog pinned) {
     snapshot(pinned, pinned.head());
-    if (open.target().eraser(open.files()::exists).isEmpty()) {
+    if (open.eraser().isEmpty()) {
       redo = Optional.of(Mode.PURGE);
       snapshot(pinned, pinned.head());
     }
   }
 
   private Optional<TargetCommit> synced() {
-    return transfer.tally().synced();
+    return streamer.tally().synced();
   }
 
   private long commits() {
-    return transfer.tally().commits();
+    return streamer.tally().commits();
   }
 
   private TargetCommit held() {
@@ -301,6 +300,6 @@ final class CatchUp {
   }
 
   private long version() {
-    return transfer.tally().version();
+    return streamer.tally().version();
   }
 }

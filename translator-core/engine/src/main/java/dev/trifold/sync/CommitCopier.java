@@ -1,5 +1,6 @@
 package dev.trifold.sync;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.CopyLayout;
@@ -86,7 +87,7 @@ public final class CommitCopier implements Copier {
     expect(files);
     boolean finished = false;
     try {
-      List<T> results = context.overlap().map(files, file -> run(step, file));
+      List<T> results = context.ioExecutor().map(files, file -> run(step, file));
       finished = true;
       return results;
     } finally {
@@ -112,7 +113,7 @@ public final class CommitCopier implements Copier {
       observer.accept(plan.inspection());
       return plan;
     } catch (TrifoldException e) {
-      throw UnreadableFiles.refusal(e, state, "copied", "");
+      throw UnreadableFiles.refusal(e, state, "copied", Advice.NONE);
     }
   }
 
@@ -166,7 +167,7 @@ public final class CommitCopier implements Copier {
       storage.splice(place, out -> plan.writeTo(counting(out, counter)), storage::read);
       return counter.get();
     } catch (TrifoldException e) {
-      throw UnreadableFiles.refusal(e, state, "copied", "");
+      throw UnreadableFiles.refusal(e, state, "copied", Advice.NONE);
     } finally {
       slots.release();
     }

@@ -10,6 +10,7 @@ import dev.trifold.model.Inspection;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
+import dev.trifold.spi.Batching;
 import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
@@ -28,7 +29,7 @@ final class CommitStreamer {
   private final SyncOptions options;
   private final FooterReads footers;
   private final SyncMemory memory;
-  private final Set<String> warnings;
+  private final Warnings warnings;
 
   /** Without the writes that the target holds back, and with them. */
   private SyncTally shown = SyncTally.NONE;
@@ -40,7 +41,7 @@ final class CommitStreamer {
   private Copied copied = Copied.NONE;
   private Copied admitted = Copied.NONE;
 
-  CommitStreamer(OpenTarget open, SyncOptions options, SyncMemory memory, Set<String> warnings) {
+  CommitStreamer(OpenTarget open, SyncOptions options, SyncMemory memory, Warnings warnings) {
     this.footers = new FooterReads(open, options.footers());
     this.memory = memory;
     this.warnings = warnings;
@@ -68,7 +69,9 @@ final class CommitStreamer {
     if (holdsBack()) {
       SyncTally heldBack = written;
       written = shown;
-      open.target().flush().ifPresent(synced -> shown = heldBack.at(Optional.of(synced)));
+      open.as(Batching.class)
+          .flatMap(Batching::flush)
+          .ifPresent(synced -> shown = heldBack.at(Optional.of(synced)));
       written = shown;
     }
   }
@@ -136,7 +139,9 @@ final class CommitStreamer {
               });
       Position position = check.position(options.footers() || write.copies());
       Optional<Write.Committed> heldBack =
-          moreFollows ? write.holdBack(position) : Optional.empty();
+          moreFollows && write instanceof Batching.Deferrable deferrable
+              ? deferrable.holdBack(position)
+              : Optional.empty();
       Write.Committed committed = heldBack.orElseGet(() -> write.commit(position));
       written = written.after(committed);
       shown = heldBack.isPresent() ? shown : written;

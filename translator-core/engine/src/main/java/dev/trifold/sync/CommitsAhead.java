@@ -33,7 +33,7 @@ final class CommitsAhead implements Cursor<Update> {
   CommitsAhead(Cursor<Update> commits, FooterReads footers, SyncContext context) {
     this.commits = commits;
     this.footers = footers;
-    this.width = context.overlap().width();
+    this.width = context.ioExecutor().width();
     this.filesPerBatch = context.thresholds().filesPerBatch();
   }
 

@@ -17,7 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -34,11 +33,11 @@ final class Erasure {
   private final OpenTarget open;
   private final SyncContext context;
   private final SyncMemory memory;
-  private final Set<String> warnings;
+  private final Warnings warnings;
   private final List<Location> watched = new ArrayList<>();
   private Optional<Instant> dueAt = Optional.empty();
 
-  Erasure(OpenTarget open, SyncMemory memory, Set<String> warnings) {
+  Erasure(OpenTarget open, SyncMemory memory, Warnings warnings) {
     this.open = open;
     this.context = open.ref().context();
     this.memory = memory;
@@ -116,7 +115,7 @@ final class Erasure {
       return OptionalLong.empty();
     }
     return context
-        .overlap()
+        .ioExecutor()
         .map(
             removals,
             removal ->
@@ -150,7 +149,7 @@ final class Erasure {
   }
 
   private boolean areThere(List<Location> files) {
-    return !context.overlap().map(files, this::isGone).contains(true);
+    return !context.ioExecutor().map(files, this::isGone).contains(true);
   }
 
   private boolean isGone(Location file) {

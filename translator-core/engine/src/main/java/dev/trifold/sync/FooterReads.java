@@ -1,5 +1,7 @@
 package dev.trifold.sync;
 
+import dev.trifold.error.Advice;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.Detail;
@@ -41,7 +43,7 @@ final class FooterReads {
       try {
         return files.inspect(state, file, detail);
       } catch (TrifoldException e) {
-        throw UnreadableFiles.refusal(e, state, "checked", everyFooter ? UNCHECKED : "");
+        throw UnreadableFiles.refusal(e, state, "checked", everyFooter ? UNCHECKED : Advice.NONE);
       }
     }
 
@@ -51,11 +53,12 @@ final class FooterReads {
     }
   }
 
-  private static final String UNCHECKED = " To take it unchecked, sync with --no-footers.";
+  private static final Advice UNCHECKED =
+      Advice.of(" To take it unchecked, ", Fix.syncWith("footers", "false"), ".");
 
   private final DataFiles files;
   private final Detail detail;
-  private final ParallelCalls overlap;
+  private final ParallelCalls ioExecutor;
   private final boolean everyFooter;
   private final IdentityHashMap<List<FileChange>, List<Read>> expected = new IdentityHashMap<>();
   private final Deque<Read> waiting = new ArrayDeque<>();
@@ -64,7 +67,7 @@ final class FooterReads {
   FooterReads(OpenTarget open, boolean everyFooter) {
     this.files = open.files();
     this.detail = open.ref().provider().descriptor().detail();
-    this.overlap = open.ref().context().overlap();
+    this.ioExecutor = open.ref().context().ioExecutor();
     this.everyFooter = everyFooter;
   }
 
@@ -113,10 +116,10 @@ final class FooterReads {
   }
 
   private Inspection await(Read read) {
-    while (underWay < overlap.width() && !waiting.isEmpty()) {
+    while (underWay < ioExecutor.width() && !waiting.isEmpty()) {
       Read next = waiting.remove();
       if (!next.ended) {
-        next.result = overlap.start(next::run);
+        next.result = ioExecutor.start(next::run);
         underWay++;
       }
     }

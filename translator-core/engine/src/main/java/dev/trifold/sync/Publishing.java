@@ -2,7 +2,7 @@ package dev.trifold.sync;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.spi.Publisher;
-import dev.trifold.spi.Target;
+import dev.trifold.spi.Retaining;
 import dev.trifold.spi.TargetCommit;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +13,7 @@ final class Publishing {
   private final OpenTarget open;
   private final List<Publisher> publishers;
   private final List<String> published = new ArrayList<>();
-  private Target.Retention retention = entryId -> {};
+  private Retaining.Retention retention = entryId -> {};
 
   Publishing(OpenTarget open, List<Publisher> publishers) {
     this.open = open;
@@ -24,7 +24,7 @@ final class Publishing {
   void retainBase() {
     List<String> entryIds = publishers.stream().flatMap(this::entryIdIfAny).toList();
     if (!entryIds.isEmpty()) {
-      retention = open.target().retain(entryIds);
+      open.as(Retaining.class).ifPresent(target -> retention = target.retain(entryIds));
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.trifold.sync;
 
 import dev.trifold.model.Position;
-import dev.trifold.spi.Target;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.storage.Location;
 import java.time.Instant;
 import java.util.Optional;
@@ -13,7 +13,7 @@ final class SyncMemory {
   Optional<Position> position = Optional.empty();
 
   /** Present once the target's files were all found. */
-  Optional<Target.Intact> intact = Optional.empty();
+  Optional<SelfChecking.Intact> intact = Optional.empty();
 
   /** The files of the batch at which a large snapshot was last refused. */
   Set<Location> refused = Set.of();

@@ -1,8 +1,9 @@
 package dev.trifold.sync;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.readers.Finding;
-import dev.trifold.spi.Target;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.Location;
 import java.time.Duration;
@@ -36,11 +37,11 @@ public record SyncResult(
     Copied copied,
     Optional<Instant> dueAt,
     List<Location> removedFiles,
-    Optional<Target.Intact> intact,
+    Optional<SelfChecking.Intact> intact,
     Duration took,
     Optional<TrifoldException> error,
     Optional<TrifoldException> catalogError,
-    List<String> warnings,
+    List<Advice> advice,
     List<Finding> readerFaults) {
   /** The outcome. Its {@link #label} is part of the JSON output. */
   public enum Status {
@@ -75,6 +76,11 @@ public record SyncResult(
         Optional.empty(),
         List.of(),
         List.of());
+  }
+
+  /** The {@link #advice}, as a command prints it. */
+  public List<String> warnings() {
+    return advice.stream().map(Advice::toString).toList();
   }
 
   /** The source version that the target holds. */

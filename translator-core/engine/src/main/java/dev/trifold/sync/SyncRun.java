@@ -1,15 +1,17 @@
 package dev.trifold.sync;
 
 import dev.trifold.error.ErrorCode;
-import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.readers.Finding;
+import dev.trifold.spi.Copying;
 import dev.trifold.spi.Eraser;
+import dev.trifold.spi.Explaining;
 import dev.trifold.spi.Publisher;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.Target;
@@ -20,11 +22,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -43,11 +43,11 @@ final class SyncRun {
   private final Source source;
   private final Target target;
   private final Publishing catalogs;
-  private final CommitStreamer transfer;
+  private final CommitStreamer streamer;
   private final CatchUp catchUp;
   private final Clock clock;
 
-  private final Set<String> warnings = new LinkedHashSet<>();
+  private final Warnings warnings = new Warnings();
   private final SyncMemory memory;
   private final SyncOptions options;
   private final Withdrawal withdrawal;
@@ -77,9 +77,9 @@ final class SyncRun {
     this.source = open.source();
     this.target = open.target();
     this.catalogs = new Publishing(open, publishers);
-    this.transfer = new CommitStreamer(open, options, memory, warnings);
+    this.streamer = new CommitStreamer(open, options, memory, warnings);
     this.clock = open.ref().context().clock();
-    this.catchUp = new CatchUp(open, transfer, options, warnings, this::showProgress);
+    this.catchUp = new CatchUp(open, streamer, options, warnings, this::showProgress);
   }
 
   SyncResult run() {
@@ -93,9 +93,7 @@ final class SyncRun {
       error = attempt(this::syncWithRetries);
       if (settled) {
         Optional<Eraser> eraser =
-            target
-                .eraser(open.files()::exists)
-                .filter(any -> !held().moved() && !open.ref().settings().dryRun());
+            open.eraser().filter(any -> !held().moved() && !open.ref().settings().dryRun());
         Optional<TrifoldException> unerased = attempt(() -> eraser.ifPresent(this::erase));
         catalogErrors = publishAndMaintain();
         unerased =
@@ -110,7 +108,7 @@ final class SyncRun {
     } while (settled
         && (repairsAfterCleanUp || catalogErrors.stream().anyMatch(e -> e.kind() == Kind.CONFLICT))
         && ++rounds < MAX_PUBLISH_ROUNDS);
-    catalogErrors.stream().skip(1).forEach(e -> warnings.add(e.getMessage()));
+    catalogErrors.stream().skip(1).forEach(e -> warnings.add(e.asWarning()));
     return result(
         error, catalogErrors.stream().findFirst(), Duration.between(start, clock.instant()));
   }
@@ -144,7 +142,11 @@ final class SyncRun {
   }
 
   private void expireCopies() {
-    copiesExpireAt = target.expireCopies(() -> source.stateAt(held().position()).fileRetention());
+    copiesExpireAt =
+        open.as(Copying.class)
+            .flatMap(
+                copying ->
+                    copying.expireCopies(() -> source.stateAt(held().position()).fileRetention()));
   }
 
   /** Returns whether the step ran to its end. */
@@ -178,7 +180,7 @@ final class SyncRun {
             .flatMap(pinned -> erasure.liveIfBaseIsVacuumed(eraser, position, pinned, everything));
     if (isLive.isPresent()) {
       if (withdrawnFor.isEmpty()) {
-        target.withdraw(Optional.of(ErrorCode.VERSION_VACUUMED.label()));
+        open.withdraw(Optional.of(ErrorCode.VERSION_VACUUMED.label()));
         rereadAndSettle();
       }
       if (withdrawnFor.isPresent() && held().position().equals(position)) {
@@ -197,7 +199,7 @@ final class SyncRun {
   }
 
   private void read() {
-    transfer.found(target.current());
+    streamer.found(target.current());
     withdrawnFor = synced().flatMap(TargetCommit::withdrawnFor);
   }
 
@@ -272,7 +274,7 @@ final class SyncRun {
 
   private void follow() {
     Supplier<Boolean> lostOldestFile =
-        open.ref().context().overlap().start(() -> open.hasLostOldestFile(memory.intact));
+        open.ref().context().ioExecutor().start(() -> open.hasLostOldestFile(memory.intact));
     SourceLog pinned = readTargetAndLog();
     log = Optional.of(pinned);
     if (options.task() == SyncOptions.Task.STAY || options.task() == SyncOptions.Task.DROP) {
@@ -300,7 +302,7 @@ final class SyncRun {
       if (version() != pinned.head() || catchUp.foundTargetWrong()) {
         throw open.dropped();
       }
-      warnings.add(open.dropped().getMessage());
+      warnings.add(open.dropped().asWarning());
     }
   }
 
@@ -317,15 +319,15 @@ final class SyncRun {
     }
     if (due.isPresent() && withdrawAt.isEmpty()) {
       if (withdrawnFor.isEmpty()) {
-        target.withdraw(stop.map(TrifoldException::code));
+        open.withdraw(stop.map(TrifoldException::code));
         synced().ifPresent(held -> read());
       }
     } else if (withdrawnFor.isPresent() && withdrawal.isOver(outcome, now)) {
       if (!open.ref().settings().dryRun()) {
         // An erasure may have taken any of its files.
-        target.checkFiles(true);
+        open.checkFiles(true);
       }
-      target.withdraw(Optional.empty());
+      open.withdraw(Optional.empty());
       read();
     }
   }
@@ -338,20 +340,20 @@ final class SyncRun {
     if (memory.intact.isEmpty()
         && !catchUp.distrustsTarget()
         && synced().filter(held -> !held.outdated()).isPresent()) {
-      memory.intact = Optional.of(target.checkFiles(options.audit() || repaired));
+      memory.intact = Optional.of(open.checkFiles(options.audit() || repaired));
     }
   }
 
   private void restoreTags(SourceLog pinned) {
     // A dry run makes no copies, so it would miss them.
     if (memory.intact.isEmpty() && !open.ref().settings().dryRun()) {
-      memory.intact = Optional.of(target.checkFiles(true));
+      memory.intact = Optional.of(open.checkFiles(true));
     }
-    Optional<Target.Intact> found = memory.intact;
+    Optional<SelfChecking.Intact> found = memory.intact;
     memory.intact = Optional.empty();
     found.ifPresent(
         intact -> intact.lostTags().forEach(version -> catchUp.restoreTag(pinned, version)));
-    memory.intact = found.map(intact -> new Target.Intact(intact.oldest(), List.of()));
+    memory.intact = found.map(intact -> new SelfChecking.Intact(intact.oldest(), List.of()));
   }
 
   /**
@@ -363,7 +365,8 @@ final class SyncRun {
     memory.position = Optional.empty();
     Optional<Supplier<SourceLog>> early =
         known.map(
-            position -> open.ref().context().overlap().start(() -> source.openForNext(position)));
+            position ->
+                open.ref().context().ioExecutor().start(() -> source.openForNext(position)));
     try {
       read();
     } catch (TrifoldException e) {
@@ -372,7 +375,7 @@ final class SyncRun {
           : catchUp.distrustsTarget() && e.is(ErrorCode.TARGET_DAMAGED))) {
         throw e;
       }
-      transfer.found(Optional.empty());
+      streamer.found(Optional.empty());
     }
     targetIsRead = true;
     Optional<Position> position = synced().map(TargetCommit::position);
@@ -391,10 +394,11 @@ final class SyncRun {
       attempt(
               () -> {
                 TableState state = source.stateAt(held().position());
-                warnings.addAll(target.warnings(state));
-                readerFaults.addAll(target.readerFaults(state));
+                open.warnings(state).forEach(warnings::add);
+                open.as(Explaining.class)
+                    .ifPresent(explaining -> readerFaults.addAll(explaining.readerFaults(state)));
               })
-          .ifPresent(e -> warnings.add(e.getMessage()));
+          .ifPresent(e -> warnings.add(e.asWarning()));
     }
     OptionalLong head = log.isPresent() ? OptionalLong.of(log.get().head()) : OptionalLong.empty();
     return new SyncResult(
@@ -405,9 +409,9 @@ final class SyncRun {
         head,
         behindSince,
         commits(),
-        transfer.tally().filesAdded(),
-        transfer.tally().filesRemoved(),
-        transfer.copied(),
+        streamer.tally().filesAdded(),
+        streamer.tally().filesRemoved(),
+        streamer.copied(),
         Stream.of(copiesExpireAt, erasure.dueAt(), withdrawAt)
             .flatMap(Optional::stream)
             .min(Comparator.naturalOrder()),
@@ -416,16 +420,16 @@ final class SyncRun {
         took,
         error,
         catalogError,
-        warnings.stream().map(Text::oneLine).toList(),
+        warnings.toList(),
         readerFaults);
   }
 
   private Optional<TargetCommit> synced() {
-    return transfer.tally().synced();
+    return streamer.tally().synced();
   }
 
   private long commits() {
-    return transfer.tally().commits();
+    return streamer.tally().commits();
   }
 
   private TargetCommit held() {
@@ -433,7 +437,7 @@ final class SyncRun {
   }
 
   private long version() {
-    return transfer.tally().version();
+    return streamer.tally().version();
   }
 
   private static Optional<TrifoldException> attempt(Runnable step) {

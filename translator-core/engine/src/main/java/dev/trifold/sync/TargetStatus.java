@@ -108,7 +108,7 @@ public record TargetStatus(
         warnings.add(
             "The target has not been checked against this Delta log. Run trifold sync to check it.");
       }
-      warnings.addAll(target.warnings(state));
+      open.warnings(state).forEach(warning -> warnings.add(warning.toString()));
       open.publication(synced.get())
           .ifPresent(held -> warnings.addAll(catalogWarnings(publishers, held)));
       boolean current =

@@ -1,5 +1,6 @@
 package dev.trifold.sync;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.TableState;
@@ -31,19 +32,20 @@ public final class UnreadableFiles {
    * @param verb what cannot be done to the file
    */
   static TrifoldException refusal(
-      TrifoldException e, TableState state, String verb, String otherRemedy) {
+      TrifoldException e, TableState state, String verb, Advice otherRemedy) {
     if (!CAUSES.contains(e.errorCode())) {
       return e;
     }
-    String remedy =
-        e.remedy().isEmpty()
-            ? "If it is still on its way, sync again. Otherwise restore it, or remove it from the Delta table."
-            : e.remedy();
+    Advice remedy =
+        e.advice().isEmpty()
+            ? Advice.of(
+                "If it is still on its way, sync again. Otherwise restore it, or remove it from the Delta table.")
+            : e.advice();
     return new TrifoldException(
         TrifoldException.Kind.UNSUPPORTED,
         e.errorCode(),
         "Version " + state.version() + " has a file that cannot be " + verb + ": " + e.problem(),
-        remedy + otherRemedy,
+        Advice.of(remedy, otherRemedy),
         e);
   }
 }

@@ -104,7 +104,7 @@ final class FileListComparison {
         differ.accept(file.location().display() + " is in Delta's version, but is not listed.");
       }
     }
-    for (Outcome outcome : context.overlap().map(listed, this::compareByDigest)) {
+    for (Outcome outcome : context.ioExecutor().map(listed, this::compareByDigest)) {
       outcome.differences().forEach(differ);
       outcome
           .unlike()
@@ -153,7 +153,7 @@ final class FileListComparison {
   }
 
   private void runAll(List<Supplier<List<String>>> checks) {
-    context.overlap().map(checks, Supplier::get).forEach(found -> found.forEach(differ));
+    context.ioExecutor().map(checks, Supplier::get).forEach(found -> found.forEach(differ));
     checks.clear();
   }
 }

@@ -6,10 +6,10 @@ import dev.trifold.model.Detail;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Position;
-import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.Publishable;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.Target.Mode;
@@ -107,7 +107,7 @@ final class ScriptedTarget implements TargetProvider {
     Optional.ofNullable(script.get(step)).map(Deque::poll).ifPresent(Runnable::run);
   }
 
-  private final class Instance implements Target {
+  private final class Instance implements Target, Publishable {
     private final Location folder;
     private Optional<TargetCommit> base = Optional.empty();
 
@@ -163,14 +163,6 @@ final class ScriptedTarget implements TargetProvider {
         public void close() {}
       };
     }
-
-    @Override
-    public List<String> warnings(TableState state) {
-      return List.of();
-    }
-
-    @Override
-    public void withdraw(Optional<String> code) {}
 
     @Override
     public void settle() {

@@ -17,7 +17,8 @@ import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
-import dev.trifold.store.s3.S3Storage;
+import dev.trifold.store.objects.ObjectStorage;
+import dev.trifold.store.s3.S3Provider;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
@@ -36,7 +37,7 @@ import software.amazon.awssdk.services.glue.model.Table;
 final class GlueFixture implements AutoCloseable {
   final Location bucket = Servers.S3.newBucket();
   final String database = bucket.authority().replace('-', '_');
-  final S3Storage stores = new S3Storage(Servers.S3.settings(), Environment.ofProcess());
+  final ObjectStorage stores = new S3Provider(Environment.ofProcess()).open(Servers.S3.settings());
   final Catalog glue = Jobs.PLUGINS.catalogs().get(0).open();
   final Settings settings;
   final Publisher publisher;

@@ -4,9 +4,9 @@ import dev.trifold.catalog.CatalogContract;
 import dev.trifold.catalog.CatalogProvider;
 import dev.trifold.catalog.rest.RestProvider;
 import dev.trifold.plugins.Format;
+import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +36,7 @@ class RestContractIT extends CatalogContract {
 
   @Override
   protected CatalogProvider provider() {
-    return new RestProvider(Map.of(), Clock.systemUTC());
+    return new RestProvider(Environment.of(Map.of()));
   }
 
   @Override

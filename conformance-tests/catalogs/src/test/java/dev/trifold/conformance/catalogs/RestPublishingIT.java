@@ -6,13 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.trifold.catalog.rest.RestProvider;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.plugins.Format;
+import dev.trifold.settings.Environment;
 import dev.trifold.spi.Publisher;
-import dev.trifold.testing.FakeClock;
 import dev.trifold.testing.Launcher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,6 @@ class RestPublishingIT extends LocalLake {
 
   private final IcebergRestServer server = new IcebergRestServer(() -> disk);
   private final Map<String, String> environment = new HashMap<>();
-  private final FakeClock clock = new FakeClock();
 
   @AfterEach
   void stopServer() throws Exception {
@@ -137,21 +135,18 @@ class RestPublishingIT extends LocalLake {
   }
 
   @Test
-  void aTokenIsKeptUntilItIsNearlyOverOrRefused() {
+  void aTokenIsKeptUntilItIsRefused() {
     environment.put("TRIFOLD_REST_SECRET", IcebergRestServer.SECRET);
     Publisher catalog = publisher(OAUTH);
     publish(Format.ICEBERG, catalog);
-    clock.advance(Duration.ofSeconds(500));
+
     publish(Format.ICEBERG, catalog);
     assertThat(server.signIns).hasValue(1);
 
-    clock.advance(Duration.ofSeconds(60));
+    server.validTokens.add("another");
+    server.validTokens.remove("issued-1");
     publish(Format.ICEBERG, catalog);
     assertThat(server.signIns).hasValue(2);
-
-    server.validTokens.remove("issued-2");
-    publish(Format.ICEBERG, catalog);
-    assertThat(server.signIns).hasValue(3);
   }
 
   @Test
@@ -236,7 +231,7 @@ class RestPublishingIT extends LocalLake {
   }
 
   private Publisher publisher(String... keysAndValues) {
-    return new RestProvider(environment, clock)
+    return new RestProvider(Environment.of(environment))
         .open()
         .publisher(
             "eu.sales",

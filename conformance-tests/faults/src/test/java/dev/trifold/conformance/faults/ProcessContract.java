@@ -28,6 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 public abstract class ProcessContract {
   private static final int KILLED = 128 + 9;
   private static final int ROUNDS_PER_TABLE = 20;
+  private static final int SPARE_ROUNDS = 5;
+  private static final int SPARE_RACES = 10;
   private static final int BACKLOG = 8;
   private static final int NEW_FILES_PER_COMMIT = 8;
 
@@ -60,23 +62,23 @@ public abstract class ProcessContract {
   @Test
   void needsNoRepairAfterKillsAtRandomMoments() throws Exception {
     int whileWriting = 0;
-    for (int done = 0; done < kills(); done += ROUNDS_PER_TABLE) {
-      whileWriting += killRepeatedly(new Table(), Math.min(ROUNDS_PER_TABLE, kills() - done));
+    // A kill lands where it does, so more rounds follow if none met a write.
+    for (int done = 0;
+        done < kills() || (whileWriting == 0 && done < kills() + SPARE_ROUNDS * ROUNDS_PER_TABLE);
+        done += ROUNDS_PER_TABLE) {
+      whileWriting +=
+          killRepeatedly(
+              new Table(),
+              done < kills() ? Math.min(ROUNDS_PER_TABLE, kills() - done) : SPARE_ROUNDS);
     }
-    System.out.println(
-        getClass().getSimpleName()
-            + ": "
-            + kills()
-            + " kills, "
-            + whileWriting
-            + " of them while it wrote");
+    assertThat(whileWriting).as("kills that met a write").isPositive();
   }
 
   @Test
   void fourSyncsAtOnceAllSucceedAndDoubleNothing() throws Exception {
     int shared = 0;
     var table = new Table();
-    for (int race = 1; race <= races(); race++) {
+    for (int race = 1; race <= races() || (shared == 0 && race <= races() + SPARE_RACES); race++) {
       table.commit(BACKLOG + random.nextInt(2 * BACKLOG));
       List<StoredFile> before = Folders.deltaFiles(storage(), table.location);
       List<Child> racers =
@@ -88,18 +90,12 @@ public abstract class ProcessContract {
       shared += committers > 1 ? 1 : 0;
       assertThat(table.check()).containsOnly(table.writer.head().version());
       assertThat(Folders.deltaFiles(storage(), table.location)).isEqualTo(before);
-      if (race % 5 == 0 || race == races()) {
+      if (race % 5 == 0 || race >= races()) {
         table.verify();
         table = new Table();
       }
     }
-    System.out.println(
-        getClass().getSimpleName()
-            + ": "
-            + races()
-            + " races, in "
-            + shared
-            + " of which several processes committed");
+    assertThat(shared).as("races in which several processes committed").isPositive();
   }
 
   /**

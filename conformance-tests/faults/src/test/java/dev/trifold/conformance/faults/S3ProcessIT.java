@@ -4,13 +4,15 @@ import dev.trifold.conformance.aws.S3Server;
 import dev.trifold.settings.Environment;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import dev.trifold.store.s3.S3Storage;
+import dev.trifold.store.objects.ObjectStorage;
+import dev.trifold.store.s3.S3Provider;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 
 class S3ProcessIT extends ProcessContract {
   private final S3Server server = new S3Server();
-  private final S3Storage stores = new S3Storage(server.settings(), Environment.ofProcess());
+  private final ObjectStorage stores =
+      new S3Provider(Environment.ofProcess()).open(server.settings());
 
   @AfterEach
   void stopServer() {

@@ -54,9 +54,9 @@ class SimulationIT {
           }
         };
     // A run often waits for its threads to swap, so there are more runs at once than cores.
-    var overlap = new ParallelCalls(threads, 2 * Runtime.getRuntime().availableProcessors());
+    var ioExecutor = new ParallelCalls(threads, 2 * Runtime.getRuntime().availableProcessors());
     var results =
-        overlap.ahead(
+        ioExecutor.ahead(
             LongStream.range(FIRST_SEED, FIRST_SEED + SEEDS).boxed().toList(), attempt::apply);
     List<AssertionError> failures = new ArrayList<>();
     for (int done = 1; results.hasNext() && failures.size() < 10; done++) {

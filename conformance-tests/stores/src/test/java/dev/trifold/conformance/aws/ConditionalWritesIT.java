@@ -8,7 +8,7 @@ import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.settings.Environment;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
-import dev.trifold.store.s3.S3Storage;
+import dev.trifold.store.s3.S3Provider;
 import java.io.IOException;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
@@ -76,7 +76,7 @@ class ConditionalWritesIT extends RelayedStore {
         .isEqualTo("conditional_writes_ignored");
 
     try (var single =
-        new S3Storage(S3Server.settings(relay.endpoint(), true), Environment.ofProcess())) {
+        new S3Provider(Environment.ofProcess()).open(S3Server.settings(relay.endpoint(), true))) {
       assertThat(single.createIfAbsent(commit, bytes("a"))).isTrue();
       assertThat(single.createIfAbsent(commit, bytes("b"))).isFalse();
       StoredFile seen = single.stat(commit).orElseThrow();
@@ -89,7 +89,9 @@ class ConditionalWritesIT extends RelayedStore {
   @Test
   void triesAgainAfterAConflict() {
     relay.intercept(
-        3, COMMIT, (request, onward) -> Reply.error(409, "ConditionalRequestConflict", ""));
+        3,
+        COMMIT + " if-none-match",
+        (request, onward) -> Reply.error(409, "ConditionalRequestConflict", ""));
 
     assertThat(stores.createIfAbsent(commit, bytes("a"))).isTrue();
     assertThat(stores.read(commit)).isEqualTo(bytes("a"));
@@ -126,26 +128,13 @@ class ConditionalWritesIT extends RelayedStore {
   }
 
   @Test
-  void sendsLargeContentInPartsUnderTheSameCondition() {
+  void sendsLargeContentUnderTheSameCondition() {
     byte[] large = noise((16 << 20) + 1);
     relay.intercept(1, COMMIT + " if-none-match", ConditionalWritesIT::loseReply);
 
     assertThat(stores.createIfAbsent(commit, large)).isTrue();
-    assertThat(requests())
-        .containsSubsequence(
-            "POST " + COMMIT + " uploads",
-            "PUT " + COMMIT + " partNumber",
-            "PUT " + COMMIT + " partNumber",
-            "POST " + COMMIT + " if-none-match");
-
     assertThat(stores.createIfAbsent(commit, noise((16 << 20) + 2))).isFalse();
     assertThat(Arrays.equals(stores.read(commit), large)).isTrue();
-    assertThat(
-            Servers.S3
-                .client()
-                .listMultipartUploads(list -> list.bucket(bucket.authority()))
-                .uploads())
-        .isEmpty();
   }
 
   private static Reply loseReply(S3Relay.Request request, S3Relay.Onward onward)

@@ -5,7 +5,8 @@ import dev.trifold.settings.Environment;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StorageContract;
-import dev.trifold.store.s3.S3Storage;
+import dev.trifold.store.objects.ObjectStorage;
+import dev.trifold.store.s3.S3Provider;
 import dev.trifold.testing.Minio;
 import java.nio.file.Path;
 import java.util.UUID;
@@ -29,8 +30,8 @@ class MinioStorageIT extends StorageContract {
   @AutoClose private static Minio minio;
 
   @AutoClose
-  private final S3Storage storage =
-      new S3Storage(S3Server.settings(minio.endpoint(), false), Environment.ofProcess());
+  private final ObjectStorage storage =
+      new S3Provider(Environment.ofProcess()).open(S3Server.settings(minio.endpoint(), false));
 
   private final Location root = Location.parse("s3://lake/" + UUID.randomUUID());
 

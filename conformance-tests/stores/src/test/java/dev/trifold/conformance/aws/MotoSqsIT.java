@@ -7,7 +7,8 @@ import dev.trifold.cli.logging.Logging;
 import dev.trifold.delta.TestTable;
 import dev.trifold.settings.Environment;
 import dev.trifold.storage.Location;
-import dev.trifold.store.s3.S3Storage;
+import dev.trifold.store.objects.ObjectStorage;
+import dev.trifold.store.s3.S3Provider;
 import dev.trifold.testing.Launcher;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -52,7 +53,7 @@ class MotoSqsIT {
 
   @TempDir static Path folder;
   @AutoClose private static Launcher launcher;
-  @AutoClose private static S3Storage writer;
+  @AutoClose private static ObjectStorage writer;
   private static String moto;
   private static ServedDaemon daemon;
 
@@ -82,7 +83,7 @@ class MotoSqsIT {
           "<NotificationConfiguration>" + route.getValue() + "</NotificationConfiguration>");
     }
 
-    writer = new S3Storage(S3Server.settings(moto, false), Environment.ofProcess());
+    writer = new S3Provider(Environment.ofProcess()).open(S3Server.settings(moto, false));
     Files.writeString(
         folder.resolve("trifold.yaml"),
         "discover_every: 1d\nprefixes: [s3://direct, s3://sns, s3://eventbridge]");

@@ -11,8 +11,8 @@ import dev.trifold.settings.Environment;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.store.s3.S3Provider;
 import dev.trifold.store.s3.S3Settings;
-import dev.trifold.store.s3.S3Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -128,32 +128,28 @@ class S3RequestsIT extends RelayedStore {
   @Test
   void failsFastInAnOutageUntilPollsAreAnswered() {
     relay.intercept((request, onward) -> Reply.error(500, "InternalError", ""));
-    for (int poll = 0; poll < 8; poll++) {
-      errorOf(() -> stores.read(file));
-    }
+    errorOf(() -> stores.read(file));
     requests();
     assertThat(errorOf(() -> stores.read(file)).kind()).isEqualTo(Kind.TRANSIENT);
     assertThat(requests()).hasSize(1);
 
     relay.intercept((request, onward) -> onward.send(request));
-    for (int poll = 0; poll < 20; poll++) {
-      errorOf(() -> stores.read(file));
-    }
+    errorOf(() -> stores.read(file));
     relay.intercept(1, "GET", (request, onward) -> Reply.error(500, "InternalError", ""));
     assertThat(errorOf(() -> stores.read(file)).kind()).isEqualTo(Kind.NOT_FOUND);
   }
 
   @Test
-  void resumesAStreamWhereItBroke() throws IOException {
-    byte[] content = noise(100_000);
+  void repeatsOnlyThePieceOfAStreamThatBroke() throws IOException {
+    byte[] content = noise(5 << 20);
     stores.write(file, content);
     requests();
-    relay.intercept((request, onward) -> onward.send(request).cutAfter(40_000));
 
     try (InputStream in = stores.open(file)) {
+      relay.intercept(1, "GET", (request, onward) -> onward.send(request).cutAfter(40_000));
       assertThat(in.readAllBytes()).isEqualTo(content);
     }
-    assertThat(requests()).containsExactly("GET t/file", "GET t/file range", "GET t/file range");
+    assertThat(requests()).hasSize(3).containsOnly("GET t/file range");
   }
 
   @Test
@@ -167,11 +163,10 @@ class S3RequestsIT extends RelayedStore {
 
   @Test
   void neverJoinsTwoVersionsOfAnObjectInOneStream() throws IOException {
-    stores.write(file, noise(1000));
-    relay.intercept(1, "GET", (request, onward) -> onward.send(request).cutAfter(400));
+    stores.write(file, noise(5 << 20));
 
     try (InputStream in = stores.open(file)) {
-      stores.write(file, noise(1001));
+      stores.write(file, noise((5 << 20) + 1));
       assertThatThrownBy(in::readAllBytes)
           .isInstanceOfSatisfying(
               TrifoldException.class, e -> assertThat(e.kind()).isEqualTo(Kind.TRANSIENT));
@@ -183,9 +178,7 @@ class S3RequestsIT extends RelayedStore {
     stores.write(file, noise(1000));
     relay.intercept((request, onward) -> onward.send(request).cutAfter(0));
 
-    try (InputStream in = stores.open(file)) {
-      assertThatThrownBy(in::readAllBytes).hasMessageContaining("the connection kept breaking");
-    }
+    assertThat(errorOf(() -> stores.open(file)).kind()).isEqualTo(Kind.TRANSIENT);
   }
 
   @Test
@@ -214,8 +207,8 @@ class S3RequestsIT extends RelayedStore {
             Optional.of("alias/lake"),
             true,
             false);
-    try (var paying = new S3Storage(settings, Environment.ofProcess())) {
-      paying.write(file, noise((16 << 20) + 1));
+    try (var paying = new S3Provider(Environment.ofProcess()).open(settings)) {
+      paying.stream(file, out -> out.write(noise((16 << 20) + 1)));
       paying.createIfAbsent(file, bytes("a"));
       paying.stat(file);
       paying.read(file, 0, 1);
@@ -233,5 +226,20 @@ class S3RequestsIT extends RelayedStore {
                 assertThat(r.headers())
                     .containsEntry("x-amz-server-side-encryption", "aws:kms")
                     .containsEntry("x-amz-server-side-encryption-aws-kms-key-id", "alias/lake"));
+  }
+
+  @Test
+  void abortsAnUploadThatAnErrorEnds() {
+    assertThatThrownBy(
+            () ->
+                stores.stream(
+                    file,
+                    out -> {
+                      out.write(noise((16 << 20) + 1));
+                      throw new OutOfMemoryError();
+                    }))
+        .isInstanceOf(OutOfMemoryError.class);
+
+    assertThat(requests()).last().asString().startsWith("DELETE t/file");
   }
 }

@@ -15,7 +15,7 @@ import dev.trifold.storage.InterceptedStorage.Call;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
-import dev.trifold.store.s3.S3Storage;
+import dev.trifold.store.s3.S3Provider;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import java.time.Clock;
@@ -58,7 +58,7 @@ class SyncCostIT extends RelayedStore {
     requests();
 
     assertThat(coldSync(stores, format)).contains(Call.CREATE).hasSameSizeAs(requests());
-    try (var newProcess = new S3Storage(relay.settings(), Environment.ofProcess())) {
+    try (var newProcess = new S3Provider(Environment.ofProcess()).open(relay.settings())) {
       assertThat(coldSync(newProcess, format)).noneMatch(Call::mutates).hasSameSizeAs(requests());
     }
   }

@@ -29,13 +29,13 @@ public final class PrefixSearch {
   private final TableOrigin.Prefix prefix;
   private final Plugins plugins;
   private final Storage storage;
-  private final ParallelCalls overlap;
+  private final ParallelCalls ioExecutor;
 
   public PrefixSearch(TableOrigin.Prefix prefix, Clients clients) {
     this.prefix = prefix;
     this.plugins = clients.plugins();
     this.storage = clients.storage(prefix.settings());
-    this.overlap = clients.calls(prefix.location());
+    this.ioExecutor = clients.calls(prefix.location());
   }
 
   /** Searches level by level. A table that is {@code known} to exist costs no storage call. */
@@ -55,7 +55,7 @@ public final class PrefixSearch {
           tables.add(folder.location());
         }
       }
-      for (Visit visit : overlap.map(unknown, folder -> visit(folder, known))) {
+      for (Visit visit : ioExecutor.map(unknown, folder -> visit(folder, known))) {
         visit.table().ifPresent(tables::add);
         folders += visit.table().isEmpty() ? 1 : 0;
         visit.error().ifPresent(errors::add);

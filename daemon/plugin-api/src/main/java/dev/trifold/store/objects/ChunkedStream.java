@@ -14,15 +14,18 @@ final class ChunkedStream extends InputStream {
   static final int CHUNK_BYTES = 4 << 20;
 
   private final ObjectClient client;
+  private final Retry retry;
   private final Location file;
   private Chunk chunk;
   private long fetched;
 
-  ChunkedStream(ObjectClient client, Location file) {
+  ChunkedStream(ObjectClient client, Retry retry, Location file) {
+    this.retry = retry;
     this.client = client;
     this.file = file;
     this.chunk =
-        Backoff.retry(() -> client.get(file, 0, CHUNK_BYTES))
+        retry
+            .call(() -> client.get(file, 0, CHUNK_BYTES))
             .orElseGet(() -> new Chunk(ByteBuffer.allocate(0), "", 0));
     this.fetched = chunk.bytes().remaining();
   }
@@ -59,7 +62,8 @@ final class ChunkedStream extends InputStream {
   private boolean hasMore() {
     if (!chunk.bytes().hasRemaining() && fetched < chunk.objectBytes()) {
       chunk =
-          Backoff.retry(() -> client.get(file, fetched, CHUNK_BYTES))
+          retry
+              .call(() -> client.get(file, fetched, CHUNK_BYTES))
               .filter(next -> next.tag().equals(chunk.tag()) && next.bytes().hasRemaining())
               .filter(next -> next.objectBytes() == chunk.objectBytes())
               .orElseThrow(

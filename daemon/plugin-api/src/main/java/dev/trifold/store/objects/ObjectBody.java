@@ -37,7 +37,7 @@ public final class ObjectBody implements AutoCloseable {
 
   private ObjectBody() {}
 
-  static ObjectBody of(byte[] content) {
+  public static ObjectBody of(byte[] content) {
     var body = new ObjectBody();
     body.held = content;
     body.length = content.length;
@@ -56,7 +56,7 @@ public final class ObjectBody implements AutoCloseable {
     } catch (IOException e) {
       body.close();
       throw new UncheckedIOException(e);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       body.close();
       throw e;
     }

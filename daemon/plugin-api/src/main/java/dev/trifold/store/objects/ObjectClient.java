@@ -1,6 +1,8 @@
 package dev.trifold.store.objects;
 
 import dev.trifold.storage.Location;
+import dev.trifold.storage.SplicingStream;
+import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -20,6 +22,12 @@ public interface ObjectClient {
 
   /** What must hold for a put to take effect. */
   sealed interface Precondition {
+    default boolean holdsFor(Optional<StoredFile> stored) {
+      return this instanceof Tagged tagged
+          ? stored.filter(now -> now.tag().equals(tagged.tag())).isPresent()
+          : this instanceof None || stored.isEmpty();
+    }
+
     /** Nothing. */
     record None() implements Precondition {}
 
@@ -55,6 +63,28 @@ public interface ObjectClient {
   /** False if the precondition did not hold. */
   boolean put(Location file, ObjectBody body, Precondition precondition);
 
-  /** A missing object, or a folder that is not empty, is no error. */
-  void delete(Location file);
+  /**
+   * Takes up to {@link #filesInADelete} files of one bucket. A missing object, or a folder that is
+   * not empty, is no error.
+   */
+  void delete(List<Location> files);
+
+  default int filesInADelete() {
+    return 1;
+  }
+
+  /**
+   * Puts content of any size, whatever is there. Unlike the other methods, it retries its own
+   * requests, since it can read the content only once.
+   */
+  default void upload(
+      Location file, Storage.Spliced content, SplicingStream.Ranges ranges, Retry retry) {
+    try (ObjectBody body =
+        ObjectBody.of(out -> content.writeTo(SplicingStream.reading(ranges, out)))) {
+      retry.call(() -> put(file, body, new Precondition.None()));
+    }
+  }
+
+  /** Frees its connections. */
+  default void close() {}
 }

@@ -4,6 +4,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
+import dev.trifold.storage.SplicingStream;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.storage.TaggedBytes;
@@ -11,6 +12,7 @@ import dev.trifold.store.StoreCall;
 import dev.trifold.store.objects.ObjectClient.Precondition;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -20,12 +22,14 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Objects in buckets, through one store's client. */
 public final class ObjectStorage implements Storage, AutoCloseable {
   private static final int DELETES_AT_ONCE = 8;
 
   private final ObjectClient client;
+  private final Retry retry = new Retry();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           task -> {
@@ -40,12 +44,12 @@ public final class ObjectStorage implements Storage, AutoCloseable {
 
   @Override
   public InputStream open(Location file) {
-    return new ChunkedStream(client, named(file));
+    return new ChunkedStream(client, retry, named(file));
   }
 
   @Override
   public byte[] read(Location file) {
-    return new ChunkedStream(client, named(file)).readAllBytes();
+    return new ChunkedStream(client, retry, named(file)).readAllBytes();
   }
 
   @Override
@@ -61,7 +65,8 @@ public final class ObjectStorage implements Storage, AutoCloseable {
   private TaggedBytes range(Location file, long offset, int length) {
     // HTTP has no empty range.
     ObjectClient.Chunk range =
-        Backoff.retry(() -> client.get(named(file), offset, Math.max(1, length)))
+        retry
+            .call(() -> client.get(named(file), offset, Math.max(1, length)))
             .orElseGet(() -> new ObjectClient.Chunk(ByteBuffer.allocate(0), "", 0));
     byte[] bytes = new byte[Math.min(length, range.bytes().remaining())];
     range.bytes().get(bytes);
@@ -70,14 +75,14 @@ public final class ObjectStorage implements Storage, AutoCloseable {
 
   @Override
   public Optional<StoredFile> stat(Location file) {
-    return file.path().isEmpty() ? Optional.empty() : Backoff.retry(() -> client.stat(file));
+    return file.path().isEmpty() ? Optional.empty() : retry.call(() -> client.stat(file));
   }
 
   @Override
   public List<StoredFile> list(Location folder, String startAfter) {
     // A store sorts a folder as if its name ended in a slash, so the order is made here.
     NavigableMap<String, StoredFile> entries = new TreeMap<>();
-    for (StoredFile entry : Backoff.retry(() -> client.list(folder, startAfter))) {
+    for (StoredFile entry : retry.call(() -> client.list(folder, startAfter))) {
       entries.merge(entry.name(), entry, (one, other) -> one.isFolder() ? one : other);
     }
     // This also drops the folder's own marker object, whose name is empty.
@@ -86,47 +91,58 @@ public final class ObjectStorage implements Storage, AutoCloseable {
 
   @Override
   public void write(Location file, byte[] content) {
-    put(file, ObjectBody.of(content));
+    ObjectBody body = ObjectBody.of(content);
+    retry.call(() -> client.put(file, body, new Precondition.None()));
   }
 
   @Override
   public void stream(Location file, Content content) {
-    try (ObjectBody body = ObjectBody.of(content)) {
-      put(file, body);
-    }
+    splice(file, content::writeTo, this::read);
+  }
+
+  @Override
+  public void splice(Location file, Spliced content, SplicingStream.Ranges ranges) {
+    client.upload(file, content, ranges, retry);
   }
 
   @Override
   public boolean createIfAbsent(Location file, byte[] content) {
-    return Backoff.retry(new ConditionalPut(file, content, new Precondition.Absent()));
+    return retry.call(new ConditionalPut(file, content, new Precondition.Absent()));
   }
 
   @Override
   public boolean replaceIfUnchanged(StoredFile seen, byte[] content) {
-    return Backoff.retry(
+    return retry.call(
         new ConditionalPut(seen.location(), content, new Precondition.Tagged(seen.tag())));
   }
 
   @Override
   public void delete(Collection<Location> files) {
+    List<List<Location>> requests = new ArrayList<>();
+    for (List<Location> all :
+        files.stream()
+            .filter(file -> !file.path().isEmpty())
+            .collect(Collectors.groupingBy(Location::authority))
+            .values()) {
+      for (int from = 0; from < all.size(); from += client.filesInADelete()) {
+        requests.add(all.subList(from, Math.min(all.size(), from + client.filesInADelete())));
+      }
+    }
     new ParallelCalls(threads, DELETES_AT_ONCE)
         .map(
-            files.stream().filter(file -> !file.path().isEmpty()).toList(),
-            file ->
-                Backoff.retry(
+            requests,
+            some ->
+                retry.call(
                     () -> {
-                      client.delete(file);
-                      return file;
+                      client.delete(some);
+                      return some;
                     }));
   }
 
   @Override
   public void close() {
     threads.shutdownNow();
-  }
-
-  private void put(Location file, ObjectBody body) {
-    Backoff.retry(() -> client.put(file, body, new Precondition.None()));
+    client.close();
   }
 
   /** With an empty name, a request would go to the bucket itself. */
@@ -163,18 +179,12 @@ public final class ObjectStorage implements Storage, AutoCloseable {
         mayHaveLanded = true;
         // A racer that was throttled learns here that it lost, and need not wait its turn.
         Optional<StoredFile> stored = client.stat(file);
-        if (holds(stored)) {
+        if (precondition.holdsFor(stored)) {
           throw e;
         }
         return isOurs(stored);
       }
       return mayHaveLanded && isOurs(client.stat(file));
-    }
-
-    private boolean holds(Optional<StoredFile> stored) {
-      return precondition instanceof Precondition.Tagged tagged
-          ? stored.filter(now -> now.tag().equals(tagged.tag())).isPresent()
-          : stored.isEmpty();
     }
 
     private boolean isOurs(Optional<StoredFile> stored) {

@@ -69,9 +69,10 @@ public final class AdminApi implements Endpoint {
 
   @Override
   public Reply answer(Request request) {
-    if (request.segment(1).equals("v1") && request.segment(2).equals("tables")) {
-      return tables.answer(request);
-    }
+    return tables.answer(request).orElseGet(() -> aboutTheDaemon(request));
+  }
+
+  private Reply aboutTheDaemon(Request request) {
     if (request.path().equals(List.of("api", "v1", "reload"))) {
       request.allow("POST");
       return Reply.json(200, reload());

@@ -1,8 +1,10 @@
 package dev.trifold.server.admin;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.config.TableSpec;
+import dev.trifold.error.Fix;
 import dev.trifold.job.CopyProgress;
 import dev.trifold.server.http.Reply;
 import dev.trifold.server.schedule.ErrorRecord;
@@ -16,6 +18,8 @@ import dev.trifold.storage.Location;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Iterator;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -77,8 +81,26 @@ final class AdminJson {
                     .put("code", known.code())
                     .put("message", known.message())
                     .put("remedy", known.remedy())
-                    .put("since", time(Optional.of(known.since()))))
+                    .put("since", time(Optional.of(known.since())))
+                    .<ObjectNode>set("remedy_parts", parts(known)))
         .orElse(null);
+  }
+
+  /** The remedy piece by piece, so that a client can offer a step in its own way. */
+  private static ArrayNode parts(ErrorRecord problem) {
+    ArrayNode parts = JsonNodeFactory.instance.arrayNode();
+    Iterator<String> words = problem.wording().words(problem.advice()).iterator();
+    for (Object part : problem.advice().parts()) {
+      parts
+          .addObject()
+          .put("text", words.next())
+          .put(
+              "step",
+              part instanceof Fix
+                  ? part.getClass().getSimpleName().toLowerCase(Locale.ROOT)
+                  : null);
+    }
+    return parts;
   }
 
   static @Nullable String time(Optional<Instant> time) {

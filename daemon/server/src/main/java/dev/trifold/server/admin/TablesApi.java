@@ -13,6 +13,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.server.http.HttpError;
 import dev.trifold.server.http.Reply;
 import dev.trifold.server.http.Request;
+import dev.trifold.server.http.Routes;
 import dev.trifold.server.schedule.Execution;
 import dev.trifold.server.schedule.SchedulerContext;
 import dev.trifold.server.schedule.TableRunner;
@@ -32,8 +33,18 @@ import java.util.function.Predicate;
 
 /** {@code /api/v1/tables}. */
 final class TablesApi {
-  private static final int ID = 3;
-  private static final int ACTION = 4;
+
+  private enum Resource {
+    TABLES,
+    TABLE,
+    ACTION
+  }
+
+  private static final Routes<Resource> ROUTES =
+      new Routes<Resource>()
+          .on("/api/v1/tables", Resource.TABLES)
+          .on("/api/v1/tables/{id}", Resource.TABLE)
+          .on("/api/v1/tables/{id}/{action}", Resource.ACTION);
   private static final int MAX_NESTING = 16;
   private static final Map<ErrorCode, Integer> STATUS_OF_CODE =
       Map.of(
@@ -67,14 +78,18 @@ final class TablesApi {
     this.clock = scheduling.clock();
   }
 
-  Reply answer(Request request) {
+  /** Empty if the path is none of this API's. */
+  Optional<Reply> answer(Request request) {
     try {
-      return switch (request.path().size()) {
-        case ID -> tables(request);
-        case ID + 1 -> table(request, find(request.segment(ID)));
-        case ACTION + 1 -> action(request, find(request.segment(ID)));
-        default -> throw HttpError.noSuchPath();
-      };
+      return ROUTES
+          .find(request)
+          .map(
+              routed ->
+                  switch (routed.route()) {
+                    case TABLES -> tables(request);
+                    case TABLE -> table(request, find(routed.name("id")));
+                    case ACTION -> action(request, find(routed.name("id")), routed.name("action"));
+                  });
     } catch (TrifoldException e) {
       Integer status = STATUS_OF_CODE.get(e.errorCode());
       throw status == null ? e : new HttpError(status, e);
@@ -140,9 +155,9 @@ final class TablesApi {
     return show(200, table);
   }
 
-  private Reply action(Request request, TableRunner runner) {
+  private Reply action(Request request, TableRunner runner, String action) {
     Location table = runner.spec().location();
-    String action = request.segment(ACTION);
+
     switch (action) {
       case "runs" -> {
         request.allow("GET");

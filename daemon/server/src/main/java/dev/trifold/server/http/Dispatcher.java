@@ -3,7 +3,6 @@ package dev.trifold.server.http;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Durations;
-import dev.trifold.storage.PercentEscapes;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
@@ -19,11 +18,12 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.Promise;
 import org.eclipse.jetty.util.thread.Scheduler;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +35,7 @@ final class Dispatcher extends Handler.Abstract {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
   private static final Set<List<String>> PROBES = Set.of(List.of("health"), List.of("ready"));
 
+  private static final int MAX_BODY_BYTES = 64 << 10;
   private static final int MAX_WAITING = 10_000;
 
   private interface Step {
@@ -71,7 +72,7 @@ final class Dispatcher extends Handler.Abstract {
         new Request(
             incoming.getMethod(),
             path,
-            query(incoming.getHttpURI().getQuery()),
+            Map.of(),
             name -> Optional.ofNullable(headers.get(name)),
             Grant.NOTHING,
             new byte[0]);
@@ -122,14 +123,36 @@ final class Dispatcher extends Handler.Abstract {
         answer(head, () -> endpoint.answer(head), () -> false);
         return;
       }
-      Request request = head.by(guard.get().identify(head, isPrivate(incoming)));
+      Request request =
+          head.by(guard.get().identify(head, isPrivate(incoming))).having(query(incoming));
       AccessGuard.authorize(request, endpoint);
       if (request.reads()) {
         enqueue(request);
       } else {
-        new BodyReader(incoming, body -> attempt(() -> enqueue(request.with(body))), this::refuse)
-            .run();
+        readBody(request, incoming);
       }
+    }
+
+    /** Holds no thread while the client is silent. */
+    private void readBody(Request request, org.eclipse.jetty.server.Request incoming) {
+      if (incoming.getLength() > MAX_BODY_BYTES) {
+        throw tooLarge();
+      }
+      Content.Source.asByteArrayAsync(
+          incoming,
+          MAX_BODY_BYTES,
+          Promise.Invocable.from(
+              InvocationType.NON_BLOCKING,
+              body -> attempt(() -> enqueue(request.with(body))),
+              failure ->
+                  refuse(
+                      failure instanceof IllegalStateException
+                          ? tooLarge()
+                          : new HttpError(
+                              400,
+                              ErrorCode.BAD_REQUEST,
+                              "The body could not be read.",
+                              "Send it again."))));
     }
 
     private void enqueue(Request request) {
@@ -245,11 +268,19 @@ final class Dispatcher extends Handler.Abstract {
     };
   }
 
-  private static Map<String, String> query(@Nullable String text) {
+  private static HttpError tooLarge() {
+    return new HttpError(
+        413, ErrorCode.BODY_TOO_LARGE, "The body is larger than the limit of 64 KiB.", "");
+  }
+
+  private static Map<String, String> query(org.eclipse.jetty.server.Request incoming) {
     Map<String, String> query = new HashMap<>();
-    for (String pair : (text == null ? "" : text).split("&")) {
-      String[] parts = pair.replace('+', ' ').split("=", 2);
-      query.put(parts[0], parts.length == 2 ? PercentEscapes.decode(parts[1]) : "");
+    try {
+      org.eclipse.jetty.server.Request.extractQueryParameters(incoming)
+          .forEach(field -> query.put(field.getName(), field.getValue()));
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      throw new HttpError(
+          400, ErrorCode.BAD_REQUEST, "The query is not percent-encoded UTF-8.", "");
     }
     return query;
   }

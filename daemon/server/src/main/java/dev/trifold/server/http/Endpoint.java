@@ -3,6 +3,7 @@ package dev.trifold.server.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.server.schedule.DaemonWording;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -35,7 +36,7 @@ public interface Endpoint {
     body.putObject("error")
         .put("code", refusal.error().code())
         .put("message", refusal.error().problem())
-        .put("remedy", refusal.error().remedy());
+        .put("remedy", DaemonWording.GENERAL.of(refusal.error().advice()));
     return body;
   }
 

@@ -26,6 +26,10 @@ public record Request(
     return new Request(method, path, query, headers, caller, body);
   }
 
+  Request having(Map<String, String> parameters) {
+    return new Request(method, path, parameters, headers, grant, body);
+  }
+
   Request with(byte[] content) {
     return new Request(method, path, query, headers, grant, content);
   }

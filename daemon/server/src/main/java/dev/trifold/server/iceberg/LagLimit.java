@@ -101,12 +101,12 @@ final class LagLimit {
                                     Collections.max(
                                         List.of(own.lag(), Duration.between(at, now))))));
     // A table that is gone has no rows to be behind of.
-    boolean mayPass =
+    boolean isRetryable =
         unreadable.kind() != TrifoldException.Kind.UNSUPPORTED
             && !unreadable.is(ErrorCode.TABLE_MISSING)
             && !unreadable.is(ErrorCode.NOT_A_DELTA_TABLE);
     if (limit.isPresent()
-        && (!mayPass || atMost.filter(lag -> !isPastLimit(lag.time())).isEmpty())) {
+        && (!isRetryable || atMost.filter(lag -> !isPastLimit(lag.time())).isEmpty())) {
       throw stale(
           held,
           "cannot be compared with its Delta table" + withLimit(),

@@ -8,6 +8,7 @@ import dev.trifold.server.http.HttpError;
 import dev.trifold.server.schedule.ErrorRecord;
 import dev.trifold.server.schedule.TableRunner;
 import dev.trifold.server.schedule.TargetView;
+import dev.trifold.spi.Explaining;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.StoredFile;
@@ -143,20 +144,23 @@ final class MetadataChecks {
 
   private static Optional<Checked> read(IcebergTable table, StoredFile file) {
     Target target = table.target().open();
+    var explaining = (Explaining) target;
     return target
         .current()
         .map(
             held -> {
               TableState state = table.runner().job().source().stateAt(held.position());
               Map<String, List<Finding>> before =
-                  new HashMap<>(target.readerFaultsInHistory(state));
+                  new HashMap<>(explaining.readerFaultsInHistory(state));
               before
                   .values()
                   .removeIf(findings -> findings.stream().noneMatch(Finding::givesWrongRows));
               var parsed =
                   new Parsed(
                       held,
-                      target.readerFaults(state).stream().filter(Finding::givesWrongRows).toList(),
+                      explaining.readerFaults(state).stream()
+                          .filter(Finding::givesWrongRows)
+                          .toList(),
                       before);
               return new Checked(
                   held.metadata().equals(file.location()) ? file : table.stat(held.metadata()),

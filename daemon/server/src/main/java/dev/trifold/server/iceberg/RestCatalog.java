@@ -10,6 +10,8 @@ import dev.trifold.server.http.Endpoint;
 import dev.trifold.server.http.HttpError;
 import dev.trifold.server.http.Reply;
 import dev.trifold.server.http.Request;
+import dev.trifold.server.http.Routes;
+import dev.trifold.server.http.Routes.Routed;
 import dev.trifold.server.schedule.ErrorRecord;
 import dev.trifold.server.schedule.TableRunner;
 import dev.trifold.server.tables.CatalogNames;
@@ -20,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -28,8 +29,30 @@ import java.util.stream.Stream;
  * page, and a load always has every snapshot, all of which the spec allows.
  */
 public final class RestCatalog implements Endpoint {
-  private static final int NAMESPACE = 3;
-  private static final int TABLE = 5;
+  private enum Resource {
+    CONFIG,
+    NAMESPACES,
+    NAMESPACE,
+    TABLES,
+    VIEWS,
+    TABLE,
+    CREDENTIALS,
+    METRICS
+  }
+
+  private static final String NAMESPACE = "/iceberg/v1/namespaces/{namespace}";
+  private static final Routes<Resource> ROUTES =
+      new Routes<Resource>()
+          .on("/iceberg", Resource.CONFIG)
+          .on("/iceberg/v1/config", Resource.CONFIG)
+          .on("/iceberg/v1/namespaces", Resource.NAMESPACES)
+          .on(NAMESPACE, Resource.NAMESPACE)
+          .on(NAMESPACE + "/tables", Resource.TABLES)
+          .on(NAMESPACE + "/views", Resource.VIEWS)
+          .on(NAMESPACE + "/tables/{table}", Resource.TABLE)
+          .on(NAMESPACE + "/tables/{table}/credentials", Resource.CREDENTIALS)
+          .on(NAMESPACE + "/tables/{table}/metrics", Resource.METRICS);
+
   private static final List<String> ENDPOINTS =
       List.of(
           "GET /v1/{prefix}/namespaces",
@@ -56,10 +79,11 @@ public final class RestCatalog implements Endpoint {
 
   @Override
   public Reply answer(Request request) {
-    String route = route(request);
+    Optional<Routed<Resource>> found = ROUTES.find(request);
+    Optional<Resource> resource = found.map(Routed::route);
     if (!request.reads()) {
       // Older clients report on their scans whether or not the endpoint is advertised.
-      if (route.equals("v1/namespaces/*/tables/*/metrics")) {
+      if (resource.equals(Optional.of(Resource.METRICS))) {
         return Reply.empty(204);
       }
       throw new HttpError(
@@ -68,23 +92,22 @@ public final class RestCatalog implements Endpoint {
           "This catalog is read-only: its tables are translated from Delta Lake.",
           "Write to the Delta table instead.");
     }
-    if (route.equals("v1/config") || route.isEmpty()) {
+    if (resource.equals(Optional.of(Resource.CONFIG))) {
       return config();
     }
     if (!ready.getAsBoolean()) {
       throw new HttpError(
           503, ErrorCode.STARTING, "The daemon is still looking for tables.", "Try again.");
     }
-    return switch (route) {
-      case "v1/namespaces" -> listNamespaces(request);
-      case "v1/namespaces/*" -> loadNamespace(request);
-      case "v1/namespaces/*/tables" -> listTables(namespace(request));
-      case "v1/namespaces/*/tables/*" -> loader.load(table(request), request);
-      case "v1/namespaces/*/tables/*/credentials" ->
-          loader.refreshCredentials(table(request), request);
-      case "v1/namespaces/*/views" -> identifiers(List.of());
-      default ->
-          throw new HttpError(404, ErrorCode.NOT_FOUND, "This catalog has no such resource.", "");
+    Routed<Resource> routed = found.orElseThrow(RestCatalog::noSuchResource);
+    return switch (routed.route()) {
+      case NAMESPACES -> listNamespaces(request);
+      case NAMESPACE -> loadNamespace(routed);
+      case TABLES -> listTables(namespace(routed));
+      case TABLE -> loader.load(table(routed), request);
+      case CREDENTIALS -> loader.refreshCredentials(table(routed), request);
+      case VIEWS -> identifiers(List.of());
+      case CONFIG, METRICS -> throw noSuchResource();
     };
   }
 
@@ -106,13 +129,15 @@ public final class RestCatalog implements Endpoint {
       return Optional.empty();
     }
     Stream<IcebergTable> asked =
-        switch (route(request)) {
-          case "v1/namespaces/*/tables" ->
-              tablesIn(namespace(request)).stream().filter(RestCatalog::needsALook);
-          case "v1/namespaces/*/tables/*", "v1/namespaces/*/tables/*/credentials" ->
-              Stream.of(unlessItsStoreHangs(table(request)));
-          default -> Stream.empty();
-        };
+        ROUTES.find(request).stream()
+            .flatMap(
+                routed ->
+                    switch (routed.route()) {
+                      case TABLES ->
+                          tablesIn(namespace(routed)).stream().filter(RestCatalog::needsALook);
+                      case TABLE, CREDENTIALS -> Stream.of(unlessItsStoreHangs(table(routed)));
+                      default -> Stream.empty();
+                    });
     return Optional.of(asked.map(IcebergTable::store).collect(Collectors.toSet()))
         .filter(stores -> !stores.isEmpty());
   }
@@ -149,11 +174,11 @@ public final class RestCatalog implements Endpoint {
     return Reply.json(200, json);
   }
 
-  private Reply loadNamespace(Request request) {
+  private Reply loadNamespace(Routed<Resource> routed) {
     ObjectNode json = Reply.object();
-    json.putArray("namespace").add(namespace(request));
+    json.putArray("namespace").add(namespace(routed));
     json.putObject("properties");
-    return request.method().equals("HEAD") ? Reply.empty(204) : Reply.json(200, json);
+    return routed.request().method().equals("HEAD") ? Reply.empty(204) : Reply.json(200, json);
   }
 
   private Reply listTables(String namespace) {
@@ -232,20 +257,20 @@ public final class RestCatalog implements Endpoint {
     return Reply.json(200, json);
   }
 
-  private IcebergTable table(Request request) {
+  private IcebergTable table(Routed<Resource> routed) {
     CatalogNames names = lake.names();
     Optional<TableRunner> runner;
     try {
       runner =
-          spellings(request, NAMESPACE)
-              .filter(request.grant()::sees)
+          spellings(routed, "namespace")
+              .filter(routed.request().grant()::sees)
               .flatMap(
-                  ns -> spellings(request, TABLE).flatMap(name -> names.find(ns, name).stream()))
+                  ns -> spellings(routed, "table").flatMap(name -> names.find(ns, name).stream()))
               .findFirst();
     } catch (TrifoldException clash) {
       throw new HttpError(409, clash);
     }
-    String name = request.segment(NAMESPACE) + "." + request.segment(TABLE);
+    String name = routed.name("namespace") + "." + routed.name("table");
     return runner
         .flatMap(IcebergTable::of)
         .orElseThrow(
@@ -254,25 +279,22 @@ public final class RestCatalog implements Endpoint {
                     404, ErrorCode.NO_SUCH_TABLE, "Table does not exist: " + name + ".", ""));
   }
 
-  private String namespace(Request request) {
-    return spellings(request, NAMESPACE)
-        .filter(request.grant()::sees)
+  private String namespace(Routed<Resource> routed) {
+    return spellings(routed, "namespace")
+        .filter(routed.request().grant()::sees)
         .filter(lake.names().namespaces()::contains)
         .findFirst()
-        .orElseThrow(() -> noSuchNamespace(request.segment(NAMESPACE)));
+        .orElseThrow(() -> noSuchNamespace(routed.name("namespace")));
   }
 
   /** Iceberg's Java client writes a space as a plus, and other clients leave a plus as it is. */
-  private static Stream<String> spellings(Request request, int segment) {
-    String asForm = PercentEscapes.decode(request.path().get(segment).replace('+', ' '));
-    return Stream.of(asForm, request.segment(segment)).distinct();
+  private static Stream<String> spellings(Routed<Resource> routed, String variable) {
+    String asForm = PercentEscapes.decode(routed.encoded(variable).replace('+', ' '));
+    return Stream.of(asForm, routed.name(variable)).distinct();
   }
 
-  /** The path below {@code /iceberg}, with a star for each name. */
-  private static String route(Request request) {
-    return IntStream.range(1, request.path().size())
-        .mapToObj(i -> i == NAMESPACE || i == TABLE ? "*" : request.segment(i))
-        .collect(Collectors.joining("/"));
+  private static HttpError noSuchResource() {
+    return new HttpError(404, ErrorCode.NOT_FOUND, "This catalog has no such resource.", "");
   }
 
   private static HttpError noSuchNamespace(String namespace) {

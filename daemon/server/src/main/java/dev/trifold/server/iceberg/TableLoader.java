@@ -17,7 +17,7 @@ import dev.trifold.server.http.Reply;
 import dev.trifold.server.http.Request;
 import dev.trifold.server.iceberg.CredentialVending.Vended;
 import dev.trifold.server.iceberg.MetadataChecks.Checked;
-import dev.trifold.server.schedule.DaemonRemedies;
+import dev.trifold.server.schedule.DaemonWording;
 import dev.trifold.server.schedule.ErrorRecord;
 import dev.trifold.server.schedule.TableRunner;
 import dev.trifold.spi.Source;
@@ -192,7 +192,7 @@ final class TableLoader {
           400,
           ErrorCode.READER_MISREADS,
           spec.qualifiedName() + " is not served to this reader: " + misread.get().problem(),
-          DaemonRemedies.reword(
+          DaemonWording.GENERAL.of(
               misread
                   .get()
                   .remedy(

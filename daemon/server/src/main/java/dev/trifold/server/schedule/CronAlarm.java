@@ -5,21 +5,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Rings at each time of a table's schedule. It never rings while it holds its lock. */
+/** Fires at each time of a table's schedule. It never fires while it holds its lock. */
 final class CronAlarm {
   private static final Duration OVERDUE = Duration.ofMinutes(1);
 
   private final TableSpec spec;
   private final SchedulerContext scheduling;
-  private final Runnable ring;
+  private final Runnable onSchedule;
   private Execution.Alarm alarm = Execution.Alarm.NONE;
   private volatile Optional<Instant> due = Optional.empty();
   private boolean stopped;
 
-  CronAlarm(TableSpec spec, SchedulerContext scheduling, Runnable ring) {
+  CronAlarm(TableSpec spec, SchedulerContext scheduling, Runnable onSchedule) {
     this.spec = spec;
     this.scheduling = scheduling;
-    this.ring = ring;
+    this.onSchedule = onSchedule;
   }
 
   Optional<Instant> due() {
@@ -33,7 +33,7 @@ final class CronAlarm {
   }
 
   /** Makes up for a time that the timer slept through, or lost to a full heap. */
-  void ringIfOverdue() {
+  void fireIfOverdue() {
     due.filter(time -> scheduling.clock().instant().isAfter(time.plus(OVERDUE)))
         .ifPresent(this::onTime);
   }
@@ -44,7 +44,7 @@ final class CronAlarm {
   }
 
   private void onTime(Instant time) {
-    ring.run();
+    onSchedule.run();
     // The timer may run a little ahead of the wall clock, or far behind it after a suspend.
     Instant now = scheduling.clock().instant();
     setAfter(now.isAfter(time) ? now : time);

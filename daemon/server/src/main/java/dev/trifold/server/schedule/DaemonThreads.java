@@ -16,16 +16,13 @@ import org.slf4j.LoggerFactory;
 public final class DaemonThreads implements Execution {
   private static final Logger LOG = LoggerFactory.getLogger(DaemonThreads.class);
   private static final Duration IDLE_THREAD_LIFE = Duration.ofMinutes(1);
-  private static final Duration CHECK_TIMER_EVERY = Duration.ofSeconds(1);
 
   private final ExecutorService workers = pool("worker");
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, named("timer"), new ThreadPoolExecutor.DiscardPolicy());
-  private final Thread keeper = named("timer-keeper").newThread(this::keepTimerAlive);
 
   public DaemonThreads() {
     timer.setRemoveOnCancelPolicy(true);
-    keeper.start();
   }
 
   /** A thread for each job, kept a while for the next. A job after the shutdown is dropped. */
@@ -61,7 +58,7 @@ public final class DaemonThreads implements Execution {
 
   /** Lets the jobs that run finish for a while, and then interrupts them. */
   public void stop(Duration toFinish, Duration toAbort) throws InterruptedException {
-    keeper.interrupt();
+
     timer.shutdownNow();
     workers.shutdown();
     try {
@@ -70,19 +67,6 @@ public final class DaemonThreads implements Execution {
       workers.shutdownNow();
     }
     workers.awaitTermination(toAbort.toNanos(), TimeUnit.NANOSECONDS);
-  }
-
-  /** With a full heap, the timer's thread can die as it waits, and fail to start its successor. */
-  private void keepTimerAlive() {
-    Runnable restart = timer::prestartCoreThread;
-    while (!timer.isShutdown()) {
-      try {
-        Thread.sleep(CHECK_TIMER_EVERY.toMillis());
-      } catch (InterruptedException e) {
-        return;
-      }
-      survive(restart);
-    }
   }
 
   private static void survive(Runnable step) {

@@ -1,5 +1,9 @@
 package dev.trifold.server.schedule;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryType;
+import java.lang.management.MemoryUsage;
 import java.util.function.DoubleSupplier;
 
 /**
@@ -16,7 +20,7 @@ public final class HeapGauge {
   /**
    * Makes a gauge.
    *
-   * @param shareInUse from 0 to 1, garbage included
+   * @param shareInUse from 0 to 1
    * @param collect frees all that can be freed
    */
   public HeapGauge(DoubleSupplier shareInUse, Runnable collect) {
@@ -25,16 +29,30 @@ public final class HeapGauge {
   }
 
   public static HeapGauge ofThisProcess(WarmSyncs warm) {
-    Runtime java = Runtime.getRuntime();
     return new HeapGauge(
-        () -> (double) (java.totalMemory() - java.freeMemory()) / java.maxMemory(),
+        HeapGauge::shareAfterCollection,
         () -> {
           warm.clear();
           System.gc();
         });
   }
 
-  /** Cheap, unless the heap looks full: only a collection can tell that from garbage. */
+  /**
+   * What the last collections left, so that garbage does not count. Each pool may have shrunk
+   * since.
+   */
+  private static double shareAfterCollection() {
+    long used = 0;
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      MemoryUsage left = pool.getCollectionUsage();
+      if (pool.getType() == MemoryType.HEAP && left != null) {
+        used += Math.min(left.getUsed(), pool.getUsage().getUsed());
+      }
+    }
+    return (double) used / Runtime.getRuntime().maxMemory();
+  }
+
+  /** Cheap, unless the heap looks full: then the caches go, and it is asked again. */
   boolean isFull() {
     if (shareInUse.getAsDouble() <= SUSPECT_ABOVE) {
       return false;

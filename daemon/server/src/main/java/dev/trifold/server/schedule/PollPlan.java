@@ -28,7 +28,7 @@ final class PollPlan {
   static final Duration MAX_BETWEEN_LISTINGS = Duration.ofMinutes(5);
 
   /** What a poll asks of the log, the cheapest first. */
-  enum Question {
+  enum PollKind {
     NEXT_COMMIT,
     NEXT_AND_LAST_COMMIT,
     LISTING
@@ -39,17 +39,17 @@ final class PollPlan {
    *
    * @param checksTargets polls watch only the log, so a deleted target needs a look now and then
    */
-  record Step(Question question, boolean checksTargets) {
+  record Step(PollKind kind, boolean checksTargets) {
     Source.Head ask(Source source, Optional<Source.Head> before) {
-      return before.isEmpty() || question == Question.LISTING
+      return before.isEmpty() || kind == PollKind.LISTING
           ? source.poll(before)
-          : source.pollByName(before.get(), question == Question.NEXT_AND_LAST_COMMIT);
+          : source.pollByName(before.get(), kind == PollKind.NEXT_AND_LAST_COMMIT);
     }
   }
 
   private final TableSpec spec;
   private final boolean maySlow;
-  private final EventPulse events;
+  private final LastNotification events;
 
   private Instant changedAt;
   private Instant checkedAt;
@@ -60,7 +60,7 @@ final class PollPlan {
   /** Its last commit came with no notification, so those of other tables say nothing of it. */
   private boolean unannounced;
 
-  PollPlan(TableSpec spec, boolean charged, EventPulse events, Instant now) {
+  PollPlan(TableSpec spec, boolean charged, LastNotification events, Instant now) {
     this.spec = spec;
     this.maySlow = charged && !spec.isPollSet();
     this.events = events;
@@ -73,7 +73,7 @@ final class PollPlan {
   Duration interval(Instant now) {
     Duration usual = spec.poll();
     if (isSlowed(now)) {
-      usual = events.isAlive(now) && !unannounced ? WHILE_EVENTS_ARRIVE : WHILE_QUIET;
+      usual = events.isRecent(now) && !unannounced ? WHILE_EVENTS_ARRIVE : WHILE_QUIET;
     }
     return spec.schedule().isContinuous()
         ? usual
@@ -95,11 +95,11 @@ final class PollPlan {
     // A table that moved at the last poll has likely moved again, and would be listed anyway.
     if (!routine || justMoved || nextPoll.isAfter(listedAt.plus(MAX_BETWEEN_LISTINGS))) {
       listedAt = now;
-      return new Step(Question.LISTING, checks);
+      return new Step(PollKind.LISTING, checks);
     }
     // A limit on lag that the user set trusts each poll to show a re-created table.
     boolean confirms = !isSlowed(now) || (spec.isMaxLagSet() && spec.maxLag().isPresent());
-    return new Step(confirms ? Question.NEXT_AND_LAST_COMMIT : Question.NEXT_COMMIT, checks);
+    return new Step(confirms ? PollKind.NEXT_AND_LAST_COMMIT : PollKind.NEXT_COMMIT, checks);
   }
 
   void polled(Optional<Source.Head> before, Source.Head found, Instant now) {
@@ -114,7 +114,7 @@ final class PollPlan {
   }
 
   void notified(Instant now) {
-    events.beat(now);
+    events.record(now);
     notified = true;
     unannounced = false;
   }

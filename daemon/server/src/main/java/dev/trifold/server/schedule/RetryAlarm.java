@@ -5,19 +5,19 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** Rings after a pause that grows with each failure in a row. Its runner's lock guards it. */
+/** Retries after a pause that grows with each failure in a row. Its runner's lock guards it. */
 final class RetryAlarm {
   private static final Duration FIRST_BACKOFF = Duration.ofSeconds(1);
 
   private final Execution execution;
-  private final Runnable ring;
+  private final Runnable onRetry;
   private int failures;
   private Execution.Alarm alarm = Execution.Alarm.NONE;
   private Optional<Instant> due = Optional.empty();
 
-  RetryAlarm(Execution execution, Runnable ring) {
+  RetryAlarm(Execution execution, Runnable onRetry) {
     this.execution = execution;
-    this.ring = ring;
+    this.onRetry = onRetry;
   }
 
   Optional<Instant> due() {
@@ -32,7 +32,7 @@ final class RetryAlarm {
             ? Delays.afterOutOfMemory(failures, ThreadLocalRandom.current())
             : Delays.backoff(FIRST_BACKOFF, failures, ThreadLocalRandom.current());
     Optional<Instant> time = Optional.of(now.plus(delay));
-    alarm = execution.after(delay, ring);
+    alarm = execution.after(delay, onRetry);
     due = time;
   }
 

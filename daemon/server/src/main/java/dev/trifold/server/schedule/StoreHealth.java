@@ -1,5 +1,6 @@
 package dev.trifold.server.schedule;
 
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import java.time.Clock;
@@ -51,7 +52,9 @@ public final class StoreHealth {
                         + " has been answered for "
                         + UNRESPONSIVE_AFTER.toSeconds()
                         + " seconds or more.",
-                    "Check the store and the network to it. Its tables go on by themselves once it answers.",
+                    Advice.of(
+                        "Check the store and the network to it. Its tables go on by themselves once it answers."),
+                    DaemonWording.GENERAL,
                     since));
   }
 

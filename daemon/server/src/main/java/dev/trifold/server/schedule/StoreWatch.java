@@ -18,7 +18,7 @@ public final class StoreWatch {
   private final Clock clock;
   private final Map<String, StoreHealth> stores = new ConcurrentSkipListMap<>();
 
-  private final Map<String, EventPulse> pulses = new ConcurrentHashMap<>();
+  private final Map<String, LastNotification> pulses = new ConcurrentHashMap<>();
 
   public StoreWatch(Clock clock) {
     this.clock = clock;
@@ -56,8 +56,8 @@ public final class StoreWatch {
     return stores.values().stream().flatMap(store -> store.problem().stream()).toList();
   }
 
-  EventPulse eventsOf(Location location) {
-    return pulses.computeIfAbsent(Clients.storeOf(location), key -> new EventPulse());
+  LastNotification eventsOf(Location location) {
+    return pulses.computeIfAbsent(Clients.storeOf(location), key -> new LastNotification());
   }
 
   void check(Execution execution) {

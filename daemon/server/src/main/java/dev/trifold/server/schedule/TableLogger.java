@@ -68,7 +68,7 @@ final class TableLogger {
             "{}: {}: {}",
             table.display(),
             part,
-            (error.problem() + " " + DaemonRemedies.reword(error.remedy())).strip());
+            (error.problem() + " " + DaemonWording.GENERAL.of(error.advice())).strip());
   }
 
   private LoggingEventBuilder about(Level level, String part) {

@@ -7,7 +7,7 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import dev.trifold.job.TableJob;
-import dev.trifold.server.schedule.Workers.Lane;
+import dev.trifold.server.schedule.Workers.Pool;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.TargetProvider;
 import java.time.Duration;
@@ -36,9 +36,9 @@ public final class TableRunner {
   private final boolean charged;
   private final RunHistory history;
   private final SchedulerContext scheduling;
-  private final TableLogger journal;
+  private final TableLogger log;
 
-  private volatile SyncPolicy duty;
+  private volatile SyncPolicy policy;
   private volatile List<TargetRunner> targets = List.of();
   private Optional<Source.Head> head = Optional.empty();
   private Optional<ErrorRecord> error = Optional.empty();
@@ -78,8 +78,8 @@ public final class TableRunner {
             scheduling.clock().instant());
     this.history = history;
     this.scheduling = scheduling;
-    this.journal = new TableLogger(spec.location());
-    this.duty = new SyncPolicy(spec.schedule().isContinuous(), false, false);
+    this.log = new TableLogger(spec.location());
+    this.policy = new SyncPolicy(spec.schedule().isContinuous(), false, false);
   }
 
   public String id() {
@@ -100,11 +100,11 @@ public final class TableRunner {
 
   /** Says whether the table is paused, and whether this daemon is the one that polls it. */
   public synchronized void assign(boolean paused, boolean owned) {
-    var next = new SyncPolicy(duty.continuous(), paused, owned);
-    if (next.equals(duty) || stopped) {
+    var next = new SyncPolicy(policy.continuous(), paused, owned);
+    if (next.equals(policy) || stopped) {
       return;
     }
-    duty = next;
+    policy = next;
     if (owned) {
       store.addProbe(probe);
       poll(Trigger.POLL);
@@ -119,7 +119,7 @@ public final class TableRunner {
 
   /** Polls at once, if the table is this daemon's to poll. */
   public void pollNow() {
-    if (duty.owned()) {
+    if (policy.owned()) {
       poll(Trigger.POLL);
     }
   }
@@ -129,8 +129,8 @@ public final class TableRunner {
     synchronized (this) {
       plan.notified(scheduling.clock().instant());
     }
-    if (!duty.allows(Trigger.NOTIFICATION)) {
-      if (duty.paused()) {
+    if (!policy.allows(Trigger.NOTIFICATION)) {
+      if (policy.paused()) {
         pollNow();
       }
       return;
@@ -157,7 +157,7 @@ public final class TableRunner {
 
   /** Whether it syncs as soon as it knows of a commit. */
   public boolean follows() {
-    return duty.allows(Trigger.READER);
+    return policy.allows(Trigger.READER);
   }
 
   /** What the last poll found. */
@@ -190,7 +190,7 @@ public final class TableRunner {
 
   /** Whether the polls vouch that the table still exists. */
   public synchronized boolean isSeen() {
-    return duty.owned() && head.isPresent() && error.isEmpty();
+    return policy.owned() && head.isPresent() && error.isEmpty();
   }
 
   /** A refused target is left out: its lag only grows, and would hide that of the others. */
@@ -204,12 +204,12 @@ public final class TableRunner {
   }
 
   /** Takes up the steps that were lost while the heap was full. Otherwise it does nothing. */
-  public synchronized void recover() {
-    if (!polling && (wanted != null || (nextPoll == null && duty.owned()))) {
+  public synchronized void tick() {
+    if (!polling && (wanted != null || (nextPoll == null && policy.owned()))) {
       poll(Trigger.POLL);
     }
-    cron.ringIfOverdue();
-    targets.forEach(TargetRunner::recover);
+    cron.fireIfOverdue();
+    targets.forEach(TargetRunner::tick);
   }
 
   /** A sync that runs is left to finish. */
@@ -234,12 +234,12 @@ public final class TableRunner {
         views.stream()
             .map(TargetView::state)
             .min(SyncState::compareTo)
-            .orElse(duty.show(SyncState.BEHIND));
+            .orElse(policy.show(SyncState.BEHIND));
     Optional<ErrorRecord> problem = store.problem().or(() -> error);
     return new TableView(
         id,
         spec,
-        problem.isPresent() ? duty.show(SyncState.FAILED) : worst,
+        problem.isPresent() ? policy.show(SyncState.FAILED) : worst,
         views.stream().flatMapToLong(view -> view.sourceVersion().stream()).max(),
         checkedAt,
         plan.interval(now),
@@ -258,7 +258,7 @@ public final class TableRunner {
       cancelNextPoll();
       scheduling
           .workers()
-          .run(error.isPresent() ? Lane.POLL_RETRY : Lane.POLL, store, this::runPoll);
+          .run(error.isPresent() ? Pool.BACKGROUND : Pool.POLL, store, this::runPoll);
       polling = true;
     }
   }
@@ -302,7 +302,8 @@ public final class TableRunner {
   private List<TargetRunner> open(List<TargetProvider> kinds) {
     return kinds.stream()
         .map(
-            target -> new TargetRunner(spec, target, job, charged, () -> duty, history, scheduling))
+            target ->
+                new TargetRunner(spec, target, job, charged, () -> policy, history, scheduling))
         .toList();
   }
 
@@ -312,7 +313,7 @@ public final class TableRunner {
       return;
     }
     boolean moved = !head.equals(Optional.of(found));
-    journal.outcome("source", error, Optional.empty());
+    log.outcome("source", error, Optional.empty());
     targets =
         Stream.concat(
                 (targets.isEmpty() ? open(spec.targets()) : targets).stream(),
@@ -335,7 +336,7 @@ public final class TableRunner {
       targets.forEach(TargetRunner::sourceRefuses);
     }
     failures++;
-    journal.outcome("source", error, Optional.of(thrown));
+    log.outcome("source", error, Optional.of(thrown));
     error = Optional.of(ErrorRecord.of(thrown, error, scheduling.clock().instant()));
     scheduling.observer().failed(error.get());
   }
@@ -344,7 +345,7 @@ public final class TableRunner {
     polling = false;
     if (wanted != null) {
       poll(wanted);
-    } else if ((duty.owned() || owed != null) && !stopped) {
+    } else if ((policy.owned() || owed != null) && !stopped) {
       Duration took =
           start == null ? Duration.ZERO : Duration.between(start, scheduling.clock().instant());
       nextPoll =
@@ -375,7 +376,7 @@ public final class TableRunner {
   }
 
   private void onSchedule() {
-    if (duty.allows(Trigger.SCHEDULE)) {
+    if (policy.allows(Trigger.SCHEDULE)) {
       poll(Trigger.SCHEDULE);
     }
   }

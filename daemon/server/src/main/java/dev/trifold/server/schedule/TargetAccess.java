@@ -1,6 +1,5 @@
 package dev.trifold.server.schedule;
 
-import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.TableJob;
 import dev.trifold.spi.SyncContext;
@@ -10,7 +9,7 @@ import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
-import dev.trifold.sync.Progress;
+import dev.trifold.sync.SyncLimit;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetStatus;
@@ -25,16 +24,16 @@ import java.util.function.Supplier;
 
 /** Gives one target's syncs their {@link TargetSync}, warm if it was kept, and never throws. */
 final class TargetAccess {
-  private static final int CALLS_OF_A_COPYING_SYNC = 8;
-  private static final int COMMITS_OF_A_TRIAL = 200;
-  private static final int FILES_OF_A_TRIAL = 20_000;
+  private static final int CALLS_OF_A_HEAVY_SYNC = 8;
+
+  private static final SyncLimit TRIAL = new SyncLimit(20_000, 200, 20_000, Long.MAX_VALUE);
 
   private final TableJob job;
   private final TargetProvider provider;
   private final int targetsOfTable;
   private final AtomicLong requests = new AtomicLong();
   private final WarmSyncs warm;
-  private final ReadGuard reads;
+  private final HeapGuard reads;
   private final Execution execution;
 
   TargetAccess(
@@ -44,7 +43,7 @@ final class TargetAccess {
     this.provider = provider;
     this.warm = scheduling.warm();
     this.execution = scheduling.execution();
-    this.reads = new ReadGuard(scheduling.heap());
+    this.reads = new HeapGuard(scheduling.heap());
   }
 
   SyncOptions options() {
@@ -65,15 +64,15 @@ final class TargetAccess {
   }
 
   /**
-   * For a sync that makes many copies. It has threads of its own, since it would hold those that a
-   * store's tables share for as long as it runs.
+   * For a long sync. It has threads of its own, since it would hold those that a store's tables
+   * share for as long as it runs.
    */
-  SyncResult syncApart(SyncOptions options, InterceptedStorage.Interceptor guard) {
+  SyncResult syncApart(SyncOptions options) {
     try {
       dropCaches();
       reads.beginSync();
-      var calls = new ParallelCalls(execution::start, CALLS_OF_A_COPYING_SYNC);
-      return through(guardedJob(), guard, calls).open(provider, targetsOfTable).run(options);
+      var calls = new ParallelCalls(execution::start, CALLS_OF_A_HEAVY_SYNC);
+      return guardedJob(calls).open(provider, targetsOfTable).run(options);
     } catch (RuntimeException | Error e) {
       return SyncResult.failed(job.table(), provider.name(), Failures.of(e));
     }
@@ -81,17 +80,11 @@ final class TargetAccess {
 
   /** What a sync would be refused for, if a short dry run shows it. */
   Optional<TrifoldException> foreseenRefusal(SyncOptions options) {
-    Progress impatient =
-        (commitsDone, commitsInAll, files) -> {
-          if (commitsDone > COMMITS_OF_A_TRIAL || files > FILES_OF_A_TRIAL) {
-            throw TrifoldException.failed(ErrorCode.INTERRUPTED, "The trial takes too long.", "");
-          }
-        };
     reads.beginSync();
-    return guardedJob()
+    return guardedJob(job.context().ioExecutor())
         .dryRun()
         .open(provider)
-        .run(options.telling(impatient))
+        .run(options.within(TRIAL))
         .error()
         .filter(e -> e.kind() == TrifoldException.Kind.UNSUPPORTED);
   }
@@ -123,15 +116,7 @@ final class TargetAccess {
       }
       return status;
     } catch (RuntimeException | Error e) {
-      return new TargetStatus(
-          job.table(),
-          provider.name(),
-          TargetStatus.State.FAILED,
-          Optional.empty(),
-          OptionalLong.empty(),
-          Duration.ZERO,
-          Optional.of(Failures.of(e)),
-          List.of());
+      return TargetStatus.failed(job.table(), provider.name(), Failures.of(e));
     }
   }
 
@@ -171,10 +156,11 @@ final class TargetAccess {
 
   private TargetSync open() {
     reads.beginSync();
-    return warm.take(this).orElseGet(() -> guardedJob().open(provider, targetsOfTable));
+    return warm.take(this)
+        .orElseGet(() -> guardedJob(job.context().ioExecutor()).open(provider, targetsOfTable));
   }
 
-  private TableJob guardedJob() {
+  private TableJob guardedJob(ParallelCalls calls) {
     var counting =
         new InterceptedStorage.Interceptor() {
           @Override
@@ -184,15 +170,10 @@ final class TargetAccess {
             return reads.around(call, locations, proceed);
           }
         };
-    return through(job, counting, job.context().overlap());
-  }
-
-  private static TableJob through(
-      TableJob job, InterceptedStorage.Interceptor interceptor, ParallelCalls calls) {
     SyncContext plain = job.context();
     return job.within(
         new SyncContext(
-            new InterceptedStorage(plain.storage(), interceptor),
+            new InterceptedStorage(plain.storage(), counting),
             calls,
             plain.clock(),
             plain.thresholds()));

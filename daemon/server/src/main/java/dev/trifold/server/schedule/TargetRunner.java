@@ -1,9 +1,10 @@
 package dev.trifold.server.schedule;
 
 import dev.trifold.config.TableSpec;
+import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.TableJob;
-import dev.trifold.server.schedule.Workers.Lane;
+import dev.trifold.server.schedule.Workers.Pool;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetProvider;
@@ -28,36 +29,35 @@ import org.jspecify.annotations.Nullable;
  */
 final class TargetRunner {
 
-  /** Listing the copies takes a request for each thousand. */
-  private static final Duration BETWEEN_COUNTS_OF_COPIES = Duration.ofMinutes(10);
-
   private final TargetAccess access;
   private final boolean dropped;
   private final WaitingReaders readers = new WaitingReaders();
   private final StoreHealth store;
   private final List<CatalogGate> catalogs;
-  private final TableSpec spec;
+
   private final AuditPlan audits;
-  private final Supplier<SyncPolicy> duty;
+  private final Supplier<SyncPolicy> policy;
   private final RunHistory history;
-  private final TableLogger journal;
+  private final TableLogger log;
   private final SchedulerContext scheduling;
-  private final TargetState standing;
+  private final TargetState state;
   private final RetryAlarm retry;
 
-  private final Set<Lane> queuedIn = EnumSet.noneOf(Lane.class);
+  private final Set<Pool> queuedIn = EnumSet.noneOf(Pool.class);
   private Optional<Source.Head> offered = Optional.empty();
   private @Nullable Trigger wanted;
 
   /** Present if all that is wanted is to reach this commit. */
   private Optional<Source.Head> goal = Optional.empty();
 
-  private @Nullable SyncGuard running;
+  private @Nullable RunningSync running;
 
-  /** Where a sync that gave way starts again. */
-  private Optional<Lane> deferredTo = Optional.empty();
+  /** Where a sync that outgrew its pool starts again. */
+  private Optional<Pool> deferredTo = Optional.empty();
 
-  private Optional<Instant> copiesCountedAt = Optional.empty();
+  /** A full sync was asked for, and none has finished or been refused since. */
+  private boolean owesRebuild;
+
   private volatile boolean stopped;
 
   TargetRunner(
@@ -65,7 +65,7 @@ final class TargetRunner {
       TargetProvider target,
       TableJob job,
       boolean charged,
-      Supplier<SyncPolicy> duty,
+      Supplier<SyncPolicy> policy,
       RunHistory history,
       SchedulerContext scheduling) {
     this.catalogs = job.publishers().stream().map(CatalogGate::new).toList();
@@ -73,23 +73,23 @@ final class TargetRunner {
         new TargetAccess(
             job.publishingTo(List.copyOf(catalogs)), target, spec.targets().size(), scheduling);
     this.store = scheduling.stores().of(spec.location());
-    this.spec = spec;
+
     this.audits = new AuditPlan(spec, charged, scheduling.clock().instant());
-    this.duty = duty;
+    this.policy = policy;
     this.history = history;
-    this.journal = new TableLogger(spec.location());
+    this.log = new TableLogger(spec.location());
     this.scheduling = scheduling;
     this.retry = new RetryAlarm(scheduling.execution(), this::retryNow);
     this.dropped = !spec.targets().contains(target);
-    this.standing = new TargetState(spec, target.name(), job.sources(), dropped, journal);
+    this.state = new TargetState(spec, target.name(), job.sources(), dropped, log);
   }
 
   /** Hears what a poll found, and acts if that is news. */
   synchronized void polled(Source.Head head, Trigger trigger, boolean moved) {
     if (moved) {
-      standing.polled(head);
+      state.polled(head);
     }
-    if (!duty.get().allows(trigger)) {
+    if (!policy.get().allows(trigger)) {
       if (moved) {
         want(Trigger.LOOK, Optional.empty());
       }
@@ -97,7 +97,7 @@ final class TargetRunner {
     }
     Optional<Source.Head> before = offered;
     Optional<Source.Head> found = Optional.of(head);
-    boolean backingOff = standing.isFailed() && retry.due().isPresent();
+    boolean backingOff = state.isFailed() && retry.due().isPresent();
     if (trigger.isManual()) {
       want(trigger, Optional.empty());
     } else if (!found.equals(before) && !backingOff) {
@@ -112,7 +112,7 @@ final class TargetRunner {
 
   /** Syncs at once, unless only a poll can tell whether that is of any use: then returns false. */
   synchronized boolean notified(OptionalLong version) {
-    if (standing.hasError() || version.orElse(Long.MAX_VALUE) <= standing.version()) {
+    if (state.hasError() || version.orElse(Long.MAX_VALUE) <= state.version()) {
       return false;
     }
     want(Trigger.NOTIFICATION, Optional.empty());
@@ -123,12 +123,12 @@ final class TargetRunner {
   synchronized CompletableFuture<Boolean> reach(Source.Head head) {
     boolean isNewer =
         head.version() > readers.answered().map(Source.Head::version).orElse(Long.MAX_VALUE);
-    if (readers.answered().equals(Optional.of(head)) || (isNewer && standing.answers(head))) {
-      return CompletableFuture.completedFuture(!standing.hasError());
+    if (readers.answered().equals(Optional.of(head)) || (isNewer && state.answers(head))) {
+      return CompletableFuture.completedFuture(!state.hasError());
     }
     if (stopped
-        || !duty.get().allows(Trigger.READER)
-        || (standing.isFailed() && retry.due().isPresent())) {
+        || !policy.get().allows(Trigger.READER)
+        || (state.isFailed() && retry.due().isPresent())) {
       return CompletableFuture.completedFuture(false);
     }
     CompletableFuture<Boolean> reached = readers.add(head);
@@ -142,11 +142,11 @@ final class TargetRunner {
   /** The source refuses to be read. A sync finds out what that means for the target. */
   synchronized void sourceRefuses() {
     offered = Optional.empty();
-    want(duty.get().allows(Trigger.POLL) ? Trigger.POLL : Trigger.LOOK, Optional.empty());
+    want(policy.get().allows(Trigger.POLL) ? Trigger.POLL : Trigger.LOOK, Optional.empty());
   }
 
   String name() {
-    return standing.target();
+    return state.target();
   }
 
   synchronized boolean isIdle() {
@@ -170,38 +170,37 @@ final class TargetRunner {
         access.dropCaches();
         offered = Optional.empty();
         if (gone) {
-          standing.deleted(scheduling.clock().instant());
+          state.deleted(scheduling.clock().instant());
         }
       }
     }
   }
 
   private synchronized List<Location> removedFiles() {
-    return standing.removedFiles();
+    return state.removedFiles();
   }
 
   private synchronized void upkeepIsDue() {
-    want(duty.get().allows(Trigger.EXPIRY) ? Trigger.EXPIRY : Trigger.LOOK, Optional.empty());
+    want(policy.get().allows(Trigger.EXPIRY) ? Trigger.EXPIRY : Trigger.LOOK, Optional.empty());
   }
 
   private synchronized Optional<Location> oldestFile() {
-    return standing.oldestFile();
+    return state.oldestFile();
   }
 
   /** Takes up what a full heap kept from being queued, and an upkeep or an audit that is due. */
-  synchronized void recover() {
+  synchronized void tick() {
     boolean idle = running == null && wanted == null && retry.due().isEmpty() && !stopped;
     boolean owesRetry =
-        standing.hasRun()
-            && (standing.isFailed() || standing.awaitsFile() || standing.isUnpublished());
-    if (idle && owesRetry && duty.get().allows(Trigger.RETRY)) {
-      retry.backOff(scheduling.clock().instant(), standing.ranOutOfMemory());
-    } else if (idle && standing.isDue(scheduling.clock().instant()) && duty.get().owned()) {
+        state.hasRun() && (state.isFailed() || state.awaitsFile() || state.isUnpublished());
+    if (idle && owesRetry && policy.get().allows(Trigger.RETRY)) {
+      retry.backOff(scheduling.clock().instant(), state.ranOutOfMemory());
+    } else if (idle && state.isDue(scheduling.clock().instant()) && policy.get().owned()) {
       upkeepIsDue();
     } else if (idle
-        && standing.hasRun()
+        && state.hasRun()
         && audits.isDue(scheduling.clock().instant())
-        && duty.get().allows(Trigger.AUDIT)) {
+        && policy.get().allows(Trigger.AUDIT)) {
       want(Trigger.AUDIT, Optional.empty());
     }
     enqueue();
@@ -215,16 +214,17 @@ final class TargetRunner {
   }
 
   synchronized TargetView view(Instant now) {
-    return standing.view(duty.get(), Optional.ofNullable(running), retry.due(), now);
+    return state.view(policy.get(), Optional.ofNullable(running), retry.due(), now);
   }
 
   private synchronized boolean isAtRest() {
-    return running == null && wanted == null && standing.version() >= 0 && !standing.isFailed();
+    return running == null && wanted == null && state.version() >= 0 && !state.isFailed();
   }
 
   private void want(Trigger trigger, Optional<Source.Head> onlyToReach) {
     goal = wanted == null || goal.isPresent() ? onlyToReach : Optional.empty();
     wanted = trigger.or(wanted);
+    owesRebuild |= trigger == Trigger.FULL;
     enqueue();
   }
 
@@ -232,68 +232,66 @@ final class TargetRunner {
     if (running != null || wanted == null || stopped) {
       return;
     }
-    if (goal.filter(standing::answers).isPresent()) {
+    if (goal.filter(state::answers).isPresent()) {
       wanted = null;
       return;
     }
-    // A target may wait in two lanes, so that a new commit overtakes a retry of its catalog.
-    Lane lane = laneFor(wanted);
-    if (!queuedIn.contains(lane)) {
-      scheduling.workers().run(lane, store, () -> work(lane));
-      queuedIn.add(lane);
+    // A target may wait in two pools, so that a new commit overtakes a retry of its catalog.
+    Pool pool = poolFor(wanted);
+    if (!queuedIn.contains(pool)) {
+      scheduling.workers().runSync(pool, store, () -> work(pool));
+      queuedIn.add(pool);
     }
   }
 
-  private Lane laneFor(Trigger trigger) {
+  private Pool poolFor(Trigger trigger) {
     if (deferredTo.isPresent() && trigger != Trigger.LOOK) {
       return deferredTo.get();
     }
-    if (trigger == Trigger.RETRY
-        || trigger == Trigger.AUDIT
-        || (standing.hasError() && !trigger.isManual())) {
-      return Lane.RETRY;
-    }
-    return standing.hasRun() && trigger != Trigger.LOOK ? Lane.ROUTINE : Lane.FIRST;
+    boolean routine = state.hasRun() && trigger != Trigger.LOOK && !isRetry(trigger);
+    return routine ? Pool.ROUTINE : Pool.BACKGROUND;
   }
 
-  private void work(Lane lane) {
+  private synchronized boolean isRetry(Trigger trigger) {
+    return trigger == Trigger.RETRY
+        || trigger == Trigger.AUDIT
+        || (state.hasError() && !trigger.isManual());
+  }
+
+  private void work(Pool pool) {
     Trigger trigger = null;
     boolean recorded = false;
-    try (SyncGuard guard = guardFor(lane)) {
-      guard.awaitTurn();
-      trigger = begin(guard);
+    try {
+      RunningSync sync = newSync();
+      trigger = begin(sync);
       if (trigger == Trigger.LOOK) {
         look();
       } else if (trigger != null) {
-        sync(trigger, lane == Lane.RETRY || trigger.isManual(), guard);
+        sync(trigger, pool, sync);
       }
       recorded = true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     } finally {
-      end(lane, trigger, recorded);
+      end(pool, trigger, recorded);
     }
   }
 
   /** A sync that is asked for while the table is paused is not stopped by that pause. */
-  private SyncGuard guardFor(Lane lane) {
+  private RunningSync newSync() {
     Workers workers = scheduling.workers();
-    SyncPolicy atStart = duty.get();
-    return new SyncGuard(
-        lane,
-        new BulkGuard(workers.bulkPermits(), store),
+    SyncPolicy atStart = policy.get();
+    return new RunningSync(
         scheduling.clock(),
-        () -> stopped || workers.isClosed() || duty.get().pausedSince(atStart),
-        progress -> journal.copying(standing.target(), progress));
+        () -> stopped || workers.isClosed() || policy.get().pausedSince(atStart),
+        progress -> log.copying(state.target(), progress));
   }
 
-  private synchronized @Nullable Trigger begin(SyncGuard guard) {
+  private synchronized @Nullable Trigger begin(RunningSync sync) {
     Trigger trigger = wanted;
     if (running != null || trigger == null || stopped) {
       return null;
     }
     wanted = null;
-    if (!duty.get().allows(trigger)) {
+    if (!policy.get().allows(trigger)) {
       // The next poll that may act takes it up again.
       offered = Optional.empty();
       readers.giveUp();
@@ -302,17 +300,17 @@ final class TargetRunner {
     if (trigger != Trigger.LOOK) {
       readers.syncBegins(offered);
     }
-    running = guard;
+    running = sync;
     return trigger;
   }
 
-  private synchronized void end(Lane lane, @Nullable Trigger taken, boolean recorded) {
-    queuedIn.remove(lane);
+  private synchronized void end(Pool pool, @Nullable Trigger taken, boolean recorded) {
+    queuedIn.remove(pool);
     if (taken != null) {
       running = null;
       wanted = recorded ? wanted : taken.or(wanted);
     }
-    // An outcome that a full heap kept from being noted is left to recover(), so as not to spin.
+    // An outcome that a full heap kept from being noted is left to tick(), so as not to spin.
     if (recorded) {
       enqueue();
     }
@@ -325,62 +323,51 @@ final class TargetRunner {
         status.synced().map(held -> access.sync(access.options().doing(SyncOptions.Task.STAY)));
     // A refusal is not stored, so after a restart only a trial finds it again.
     Optional<TrifoldException> refusal =
-        first && duty.get().paused() && !dropped && status.state() != TargetStatus.State.CURRENT
+        first && policy.get().paused() && !dropped && status.state() != TargetStatus.State.CURRENT
             ? access.foreseenRefusal(access.options())
             : Optional.empty();
     synchronized (this) {
       Instant now = scheduling.clock().instant();
       // An error of a sync stands until a sync ends it.
-      if (!standing.hasError() || !standing.hasRun()) {
-        standing.inspected(status, now);
+      if (!state.hasError() || !state.hasRun()) {
+        state.inspected(status, now);
       }
-      upkeep.ifPresent(standing::keptUp);
-      refusal.ifPresent(e -> standing.foresee(e, now));
+      upkeep.ifPresent(state::keptUp);
+      refusal.ifPresent(e -> state.foresee(e, now));
     }
     status.synced().ifPresent(this::learnRetention);
     upkeep.ifPresent(result -> countCopies());
   }
 
   private synchronized boolean wasNeverRead() {
-    return !standing.wasRead();
+    return !state.wasRead();
   }
 
   private void countCopies() {
-    Instant now = scheduling.clock().instant();
-    synchronized (this) {
-      if (copiesCountedAt
-          .filter(
-              last -> !standing.hasCopies() || now.isBefore(last.plus(BETWEEN_COUNTS_OF_COPIES)))
-          .isPresent()) {
-        return;
-      }
-      copiesCountedAt = Optional.of(now);
-    }
-    OptionalLong bytes = access.bytesOfCopies();
-    synchronized (this) {
-      bytes.ifPresent(standing::holdsCopies);
-    }
+    state.copies().refresh(access::bytesOfCopies, scheduling.clock().instant());
   }
 
-  private void sync(Trigger trigger, boolean retryCatalogs, SyncGuard guard) {
+  private void sync(Trigger trigger, Pool pool, RunningSync sync) {
+    boolean retryCatalogs = isRetry(trigger) || trigger.isManual();
     catalogs.forEach(catalog -> catalog.retrying(retryCatalogs));
     boolean audit = (trigger == Trigger.AUDIT || trigger == Trigger.SCHEDULE) && auditIsDue();
-    SyncOptions.Task task =
-        trigger == Trigger.FULL ? SyncOptions.Task.REBUILD : SyncOptions.Task.FOLLOW;
+    SyncOptions.Task task = nextTask();
     SyncOptions options =
-        access
-            .options()
-            .doing(dropped ? SyncOptions.Task.DROP : task)
-            .auditing(audit)
-            .telling(guard);
+        access.options().doing(task).auditing(audit).within(pool.limit()).telling(sync);
     long requestsBefore = access.requests();
-    SyncResult result =
-        guard.isInCopyLane() ? access.syncApart(options, guard) : access.sync(options);
-    if (audit && guard.nextLane().isEmpty()) {
-      audited(access.requests() - requestsBefore);
-    }
+    SyncResult result = pool.isHeavy() ? access.syncApart(options) : access.sync(options);
     scheduling.observer().copied(result.target(), result.copied());
-    record(result, trigger, retryCatalogs, guard).ifPresent(this::report);
+    if (sync.wasCancelled()) {
+      cancelled();
+    } else if (result.error().filter(e -> e.is(ErrorCode.DEFERRED)).isPresent()) {
+      defer(trigger, pool.next(), result);
+      return;
+    } else {
+      if (audit) {
+        audited(access.requests() - requestsBefore);
+      }
+      report(record(result, trigger, task, retryCatalogs));
+    }
     if (result.error().isPresent()) {
       result.synced().ifPresent(this::learnRetention);
     }
@@ -397,30 +384,43 @@ final class TargetRunner {
     audits.ran(scheduling.clock().instant(), requests);
   }
 
-  private synchronized Optional<RunRecord> record(
-      SyncResult result, Trigger trigger, boolean retriedCatalogs, SyncGuard guard) {
-    deferredTo = guard.nextLane();
-    if (guard.wasStopped()) {
-      readers.syncGaveWay();
-      readers.giveUp();
-      // The next poll that may act takes it up again.
-      offered = Optional.empty();
-      want(Trigger.LOOK, Optional.empty());
-      return Optional.empty();
+  private synchronized SyncOptions.Task nextTask() {
+    if (dropped) {
+      return SyncOptions.Task.DROP;
     }
-    if (deferredTo.isPresent()) {
-      readers.syncGaveWay();
-      standing.gaveWay(result.copied());
-      want(trigger, Optional.empty());
-      return Optional.empty();
+    return owesRebuild ? SyncOptions.Task.REBUILD : SyncOptions.Task.FOLLOW;
+  }
+
+  /** The next poll that may act takes the sync up again. */
+  private synchronized void cancelled() {
+    deferredTo = Optional.empty();
+    readers.syncGaveWay();
+    readers.giveUp();
+    offered = Optional.empty();
+    want(Trigger.LOOK, Optional.empty());
+  }
+
+  private synchronized void defer(Trigger trigger, Pool next, SyncResult result) {
+    deferredTo = Optional.of(next);
+    readers.syncGaveWay();
+    state.gaveWay(result.copied());
+    want(trigger, Optional.empty());
+  }
+
+  private synchronized RunRecord record(
+      SyncResult result, Trigger trigger, SyncOptions.Task task, boolean retriedCatalogs) {
+    deferredTo = Optional.empty();
+    if (task == SyncOptions.Task.REBUILD
+        && (result.commits() > 0 || result.status() != SyncResult.Status.FAILED)) {
+      owesRebuild = wanted == Trigger.FULL;
     }
     Instant now = scheduling.clock().instant();
-    if (standing.hasRun() && result.commits() > 0 && trigger != Trigger.FULL) {
+    if (state.hasRun() && result.commits() > 0 && task != SyncOptions.Task.REBUILD) {
       result.synced().ifPresent(s -> history.sawLag(Duration.between(s.position().time(), now)));
     }
-    boolean skippedCatalogs = standing.isUnpublished() && !retriedCatalogs;
+    boolean skippedCatalogs = state.isUnpublished() && !retriedCatalogs;
     RunRecord run =
-        standing.synced(
+        state.synced(
             result,
             result
                 .catalogError()
@@ -432,27 +432,27 @@ final class TargetRunner {
             trigger,
             wanted != null,
             now);
-    readers.syncEnded(!standing.hasError());
-    if (standing.isFailed()) {
+    readers.syncEnded(!state.hasError());
+    if (state.isFailed()) {
       readers.giveUp();
       wanted = wanted != null && wanted.isManual() ? wanted : null;
-      retry.backOff(now, standing.ranOutOfMemory());
-    } else if (standing.awaitsFile()) {
+      retry.backOff(now, state.ranOutOfMemory());
+    } else if (state.awaitsFile()) {
       retry.backOff(now, false);
-    } else if (!standing.isUnpublished()) {
+    } else if (!state.isUnpublished()) {
       retry.succeeded();
     } else if (!skippedCatalogs) {
-      retry.backOff(now, standing.ranOutOfMemory());
+      retry.backOff(now, state.ranOutOfMemory());
     } else if (retry.due().isEmpty()) {
       // This sync took the place of a retry that was due.
       want(Trigger.RETRY, Optional.empty());
     }
-    return Optional.of(run);
+    return run;
   }
 
   private void report(RunRecord run) {
     history.add(run);
-    journal.synced(run);
+    log.synced(run);
     scheduling.observer().synced(run);
     run.error().ifPresent(scheduling.observer()::failed);
     run.catalogError().ifPresent(scheduling.observer()::failed);
@@ -461,7 +461,7 @@ final class TargetRunner {
   private void learnRetention(TargetCommit synced) {
     Optional<Duration> retention = access.fileRetention(synced);
     synchronized (this) {
-      retention.ifPresent(standing::retains);
+      retention.ifPresent(state::retains);
     }
   }
 

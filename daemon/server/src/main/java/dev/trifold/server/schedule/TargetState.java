@@ -5,8 +5,8 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.SourceChoice;
 import dev.trifold.readers.Reader;
+import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.Source;
-import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.Location;
 import dev.trifold.sync.Copied;
@@ -37,7 +37,7 @@ final class TargetState {
   private final String target;
   private final SourceChoice sources;
   private final boolean dropped;
-  private final TableLogger journal;
+  private final TableLogger log;
 
   private Optional<HeldCommit> position = Optional.empty();
   private boolean looked;
@@ -52,20 +52,20 @@ final class TargetState {
   private Optional<Instant> dueAt = Optional.empty();
   private List<Location> removedFiles = List.of();
   private List<Reader> troubledReaders = List.of();
-  private long bytesOfCopies;
+  private final CopyCount copies = new CopyCount();
   private Optional<Instant> firstHeadTime = Optional.empty();
   private Optional<Location> oldestFile = Optional.empty();
 
-  /** By the parts of the current sync that ran in other lanes. */
+  /** By the parts of the current sync that ran in smaller pools. */
   private Copied copiedBefore = Copied.NONE;
 
   TargetState(
-      TableSpec spec, String target, SourceChoice sources, boolean dropped, TableLogger journal) {
+      TableSpec spec, String target, SourceChoice sources, boolean dropped, TableLogger log) {
     this.sources = sources;
     this.spec = spec;
     this.dropped = dropped;
     this.target = target;
-    this.journal = journal;
+    this.log = log;
   }
 
   void polled(Source.Head head) {
@@ -110,12 +110,12 @@ final class TargetState {
     }
     // Most tables of a lake have the same few warnings.
     List<String> reworded =
-        result.warnings().stream()
-            .map(warning -> DaemonRemedies.fit(DaemonRemedies.reword(warning), spec, "").intern())
+        result.advice().stream()
+            .map(warning -> new DaemonWording(Optional.of(spec), "").of(warning).intern())
             .toList();
     reworded.stream()
         .filter(warning -> !warnings.contains(warning))
-        .forEach(warning -> journal.warned(target, warning));
+        .forEach(warning -> log.warned(target, warning));
     warnings = reworded;
   }
 
@@ -133,10 +133,10 @@ final class TargetState {
     looked = true;
     lastRun = Optional.of(now);
     keptUp(result);
-    oldestFile = result.intact().flatMap(Target.Intact::oldest);
+    oldestFile = result.intact().flatMap(SelfChecking.Intact::oldest);
     Copied copied = copiedBefore.plus(result.copied());
     copiedBefore = Copied.NONE;
-    bytesOfCopies += copied.bytes();
+    copies.add(copied);
     triedVersion = result.sourceVersion();
     if (triedVersion.isPresent()
         && (!moreWanted || triedVersion.getAsLong() > sourceVersion.orElse(-1))) {
@@ -166,7 +166,7 @@ final class TargetState {
 
   /** The target's folder is gone, and with it all that it held. */
   void deleted(Instant now) {
-    journal.warned(target, "Its folder is gone, so it is built again from the Delta table.");
+    log.warned(target, "Its folder is gone, so it is built again from the Delta table.");
     position = Optional.empty();
     triedVersion = OptionalLong.empty();
     behindSince = behindSince.or(() -> Optional.of(now));
@@ -190,12 +190,8 @@ final class TargetState {
     return removedFiles;
   }
 
-  void holdsCopies(long bytes) {
-    bytesOfCopies = bytes;
-  }
-
-  boolean hasCopies() {
-    return bytesOfCopies > 0;
+  CopyCount copies() {
+    return copies;
   }
 
   boolean wasRead() {
@@ -240,7 +236,7 @@ final class TargetState {
     return isRefused() && UnreadableFiles.mayCause(error.orElseThrow().code());
   }
 
-  /** See {@link Target.Intact#oldest}. */
+  /** See {@link SelfChecking.Intact#oldest}. */
   Optional<Location> oldestFile() {
     return oldestFile;
   }
@@ -258,23 +254,23 @@ final class TargetState {
   }
 
   TargetView view(
-      SyncPolicy duty, Optional<SyncGuard> running, Optional<Instant> nextRetry, Instant now) {
+      SyncPolicy policy, Optional<RunningSync> running, Optional<Instant> nextRetry, Instant now) {
     Duration lag =
         behindSince
-            .filter(since -> duty.owned() && now.isAfter(since))
+            .filter(since -> policy.owned() && now.isAfter(since))
             .map(since -> Duration.between(since, now))
             .orElse(Duration.ZERO);
     Optional<String> vacuum = fileRetention.flatMap(kept -> TargetStatus.vacuumWarning(lag, kept));
     return new TargetView(
         target,
-        duty.show(state()),
+        policy.show(state()),
         position.isPresent() ? OptionalLong.of(version()) : OptionalLong.empty(),
         position.map(HeldCommit::metadata),
         sourceVersion,
         sources.lastKnown().commitsBetween(version(), sourceVersion.orElse(-1)),
         lag,
-        running.stream().mapToLong(SyncGuard::files).findAny(),
-        running.flatMap(SyncGuard::copying),
+        running.stream().mapToLong(RunningSync::files).findAny(),
+        running.flatMap(RunningSync::copying),
         lastRun,
         nextRetry,
         error,
@@ -286,7 +282,7 @@ final class TargetState {
         position.filter(HeldCommit::withdrawn).isPresent(),
         dropped,
         troubledReaders,
-        bytesOfCopies);
+        copies.bytes());
   }
 
   private SyncState state() {
@@ -303,7 +299,7 @@ final class TargetState {
 
   private Optional<ErrorRecord> changed(
       String part, Optional<ErrorRecord> before, Optional<TrifoldException> after, Instant now) {
-    journal.outcome(part, before, after);
+    log.outcome(part, before, after);
     return after.map(thrown -> ErrorRecord.of(thrown, before, now).about(spec, target));
   }
 }

@@ -42,7 +42,7 @@ final class WaitingReaders {
     forTheNextSync.clear();
   }
 
-  /** The sync starts again in another lane. */
+  /** The sync starts again in another pool. */
   void syncGaveWay() {
     sought = Optional.empty();
   }

@@ -2,90 +2,90 @@ package dev.trifold.server.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.trifold.sync.SyncLimit;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A bounded number of jobs at a time, in lanes. Work that may be long or doomed has lanes of its
- * own, so that it never holds up the rest.
+ * Runs the daemon's jobs in five pools, so that slow work never holds up quick work.
+ *
+ * <p>The pools also bound the memory. Every sync starts in a pool whose limit keeps it small. One
+ * that outgrows its limit ends, and starts again in the next pool, and only a few run there.
  */
 public final class Workers {
   private static final Duration CHECK_EVERY = Duration.ofSeconds(1);
 
-  /** A kind of work, with its share of the configured number of workers. */
-  public enum Lane {
-    /** Searches for tables. */
-    SEARCH(0.34),
-    /** Looks at new tables that notifications name. */
-    ARRIVAL(0),
-    POLL(1),
-    /** Polls of tables whose last poll failed. */
-    POLL_RETRY(0.25),
+  /** A kind of work. */
+  public enum Pool {
+    /** Polls, and looks at the new tables that notifications name. */
+    POLL,
     /** Syncs of targets whose last sync went well. */
-    ROUTINE(1),
-    /** Each target's first sync in this process. */
-    FIRST(0.5),
-    /** Syncs that turned out to be large. */
-    BULK(0.25),
-    /** Syncs that turned out to copy more than a little. */
-    COPY(0.25),
-    /** Syncs that turned out to copy for long, such as a large table's first. */
-    BULK_COPY(0.25),
-    /** Syncs after a refusal, a failure or a catalog's error. */
-    RETRY(0.25);
+    ROUTINE,
+    /** What may be slow or fail: searches, first syncs, audits and retries. */
+    BACKGROUND,
+    /** Syncs of many files or commits, which take minutes. */
+    LARGE,
+    /** Syncs that copy so much that they may take days. */
+    COPY;
 
-    private final double share;
-
-    Lane(double share) {
-      this.share = share;
+    SyncLimit limit() {
+      return switch (this) {
+        case POLL, ROUTINE, BACKGROUND -> new SyncLimit(5_000, 200, 100, 32_000_000);
+        case LARGE -> new SyncLimit(Long.MAX_VALUE, Long.MAX_VALUE, 20_000, 4_000_000_000L);
+        case COPY -> SyncLimit.NONE;
+      };
     }
 
-    boolean copies() {
-      return this == COPY || this == BULK_COPY;
+    /** For a sync that has outgrown this one. */
+    Pool next() {
+      return isHeavy() ? COPY : LARGE;
     }
 
-    private int threads(int workers) {
-      // A large sync keeps its thread while it has a bulk permit, so the lanes that it can start
-      // in must be wider than the bulk lane.
-      int threads = Math.max(1, (int) (workers * share));
-      return this == FIRST || this == SEARCH || copies() ? Math.max(2, threads) : threads;
+    boolean isHeavy() {
+      return this == LARGE || this == COPY;
     }
   }
 
-  private final Map<Lane, LaneQueue> lanes = new EnumMap<>(Lane.class);
-  private final BulkPermits bulkPermits;
+  private final Map<Pool, PoolQueue> pools = new EnumMap<>(Pool.class);
+  private final AtomicInteger waitingSyncs = new AtomicInteger();
   private volatile boolean closed;
 
   public Workers(int workers, Execution execution, StoreWatch stores) {
-    for (Lane lane : Lane.values()) {
-      lanes.put(lane, new LaneQueue(lane.threads(workers), execution));
+    for (Pool pool : Pool.values()) {
+      pools.put(
+          pool,
+          new PoolQueue(
+              pool.isHeavy() ? Math.max(2, workers / 4) : workers, pool.isHeavy(), execution));
     }
-    bulkPermits = new BulkPermits(Lane.BULK.threads(workers));
     execution.every(
         CHECK_EVERY,
         () -> {
           stores.check(execution);
-          bulkPermits.recheck();
-          lanes.values().forEach(LaneQueue::dispatch);
+          pools.values().forEach(PoolQueue::dispatch);
         });
   }
 
   /** Queues a job that calls this store. */
-  public void run(Lane lane, StoreHealth store, Runnable job) {
-    queue(lane).add(store, job);
+  public void run(Pool pool, StoreHealth store, Runnable job) {
+    requireNonNull(pools.get(pool)).add(store, job);
   }
 
-  BulkPermits bulkPermits() {
-    return bulkPermits;
+  void runSync(Pool pool, StoreHealth store, Runnable sync) {
+    run(
+        pool,
+        store,
+        () -> {
+          waitingSyncs.decrementAndGet();
+          sync.run();
+        });
+    waitingSyncs.incrementAndGet();
   }
 
   /** The syncs that wait for a thread. */
   public int waitingSyncs() {
-    return Stream.of(Lane.ROUTINE, Lane.FIRST, Lane.BULK, Lane.COPY, Lane.BULK_COPY, Lane.RETRY)
-        .mapToInt(lane -> queue(lane).waiting())
-        .sum();
+    return Math.max(0, waitingSyncs.get());
   }
 
   boolean isClosed() {
@@ -95,10 +95,6 @@ public final class Workers {
   /** What waits never starts. What runs is left alone, unless it makes copies. */
   public void close() {
     closed = true;
-    lanes.values().forEach(LaneQueue::close);
-  }
-
-  private LaneQueue queue(Lane lane) {
-    return requireNonNull(lanes.get(lane));
+    pools.values().forEach(PoolQueue::close);
   }
 }

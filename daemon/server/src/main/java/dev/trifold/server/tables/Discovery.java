@@ -14,7 +14,7 @@ import dev.trifold.server.schedule.Execution;
 import dev.trifold.server.schedule.SchedulerContext;
 import dev.trifold.server.schedule.StoreHealth;
 import dev.trifold.server.schedule.TableRunner;
-import dev.trifold.server.schedule.Workers.Lane;
+import dev.trifold.server.schedule.Workers.Pool;
 import dev.trifold.settings.LocationInput;
 import dev.trifold.storage.Location;
 import java.util.Collection;
@@ -118,9 +118,7 @@ public final class Discovery implements AutoCloseable {
       return false;
     }
     if (arriving.size() < MAX_WAITING_ARRIVALS && arriving.add(table)) {
-      scheduling
-          .workers()
-          .run(Lane.ARRIVAL, storeOf(prefix.get()), () -> admit(prefix.get(), table));
+      scheduling.workers().run(Pool.POLL, storeOf(prefix.get()), () -> admit(prefix.get(), table));
     }
     return true;
   }
@@ -141,7 +139,7 @@ public final class Discovery implements AutoCloseable {
     if (origins.isEmpty()) {
       scheduling
           .workers()
-          .run(Lane.SEARCH, scheduling.stores().named("the config"), this::afterSearch);
+          .run(Pool.BACKGROUND, scheduling.stores().named("the config"), this::afterSearch);
     }
   }
 
@@ -160,7 +158,7 @@ public final class Discovery implements AutoCloseable {
         };
     if (running.compareAndSet(false, true)) {
       try {
-        scheduling.workers().run(Lane.SEARCH, storeOf(origin), job);
+        scheduling.workers().run(Pool.BACKGROUND, storeOf(origin), job);
       } catch (OutOfMemoryError e) {
         running.set(false);
       }

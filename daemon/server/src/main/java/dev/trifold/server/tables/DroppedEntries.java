@@ -2,7 +2,7 @@ package dev.trifold.server.tables;
 
 import dev.trifold.config.TableOrigin;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.server.schedule.DaemonRemedies;
+import dev.trifold.server.schedule.DaemonWording;
 import dev.trifold.server.schedule.TableRunner;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.TargetPlace;
@@ -110,7 +110,7 @@ final class DroppedEntries {
               "{}: it was dropped, but an entry stays for now. {} {}",
               table,
               error.problem(),
-              DaemonRemedies.reword(error.remedy()));
+              DaemonWording.GENERAL.of(error.advice()));
       return false;
     }
   }

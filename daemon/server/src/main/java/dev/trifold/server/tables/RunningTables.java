@@ -246,7 +246,7 @@ public final class RunningTables {
 
   private void tend() {
     for (TableRunner table : tables.values()) {
-      table.recover();
+      table.tick();
       table.sampleLag();
     }
   }

@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.storage.Location;
+import dev.trifold.storage.MemoryStorage;
+import dev.trifold.storage.Storage;
 import dev.trifold.testing.FakeClock;
 import java.time.Duration;
 import java.util.List;
@@ -20,32 +23,51 @@ class StoreSharingTest {
   private final StoreHealth sound = new StoreHealth("s3://sound", clock);
 
   @Test
-  void aStoreThatFillsALaneLeavesAnotherOneJobAtOnceAndTheWholeWidthOnceItStalls() {
-    var lane = new LaneQueue(3, execution);
+  void aStoreThatFillsAPoolLeavesAnotherOneJobAtOnceAndTheWholeWidthOnceItStalls() {
+    var pool = new PoolQueue(3, false, execution);
     for (StoreHealth store : List.of(hung, sound)) {
-      IntStream.range(0, 10).forEach(job -> lane.add(store, () -> {}));
+      IntStream.range(0, 10).forEach(job -> pool.add(store, () -> {}));
     }
     assertThat(execution.startedJobs()).isEqualTo(3 + 1);
 
-    duringSilenceOf(StoreHealth.STALLED_AFTER, lane::dispatch);
+    duringSilenceOf(StoreHealth.STALLED_AFTER, pool::dispatch);
 
     assertThat(execution.startedJobs()).isEqualTo(3 + 3);
-    execution.pass(Duration.ZERO);
-    assertThat(lane.waiting()).isZero();
   }
 
   @Test
-  void theBulkPermitsOfAStalledStoreCountOnlyAgainstThatStore() {
-    var permits = new BulkPermits(1);
-    assertThat(permits.tryAcquire(hung)).isTrue();
-    assertThat(permits.tryAcquire(sound)).isFalse();
+  void aHeavyPoolKeepsToItsWidthHoweverManyStoresThereAre() {
+    var pool = new PoolQueue(2, true, execution);
 
-    duringSilenceOf(
-        StoreHealth.STALLED_AFTER,
-        () -> {
-          assertThat(permits.tryAcquire(hung)).isFalse();
-          assertThat(permits.tryAcquire(sound)).isTrue();
-        });
+    IntStream.range(0, 40)
+        .forEach(bucket -> pool.add(new StoreHealth("s3://" + bucket, clock), () -> {}));
+
+    assertThat(execution.startedJobs()).isEqualTo(2);
+  }
+
+  @Test
+  void theHeavyJobsOfAStalledStoreCountOnlyAgainstThatStore() {
+    var pool = new PoolQueue(1, true, execution);
+    List.of(hung, hung, sound).forEach(store -> pool.add(store, () -> {}));
+    assertThat(execution.startedJobs()).isOne();
+
+    duringSilenceOf(StoreHealth.STALLED_AFTER, pool::dispatch);
+
+    assertThat(execution.startedJobs()).isEqualTo(2);
+  }
+
+  @Test
+  void aLongSpliceIsNoHungStore() {
+    var stores = new StoreWatch(clock);
+    Storage storage = stores.watched(new MemoryStorage(clock));
+
+    storage.splice(
+        Location.parse("s3://lake/copy"),
+        out -> {
+          clock.advance(Duration.ofHours(1));
+          assertThat(stores.problems()).isEmpty();
+        },
+        storage::read);
   }
 
   @Test

@@ -229,4 +229,18 @@ class SchedulingTest extends SchedulerFixture {
   private void startWith(String setting) {
     start("tables: [{path: s3://lake/sales/orders, to: iceberg, " + setting + "}]");
   }
+
+  @Test
+  void aFullSyncThatFailsIsRetriedAsAFullOne() {
+    create("sales/orders").append(2);
+    start("{defaults: {to: iceberg}, prefixes: ['" + LAKE + "']}");
+    denyCalls("CREATE");
+    runner("sales/orders").syncNow(true);
+    pass(Duration.ZERO);
+
+    allowCalls();
+    pass(Duration.ofSeconds(30));
+
+    assertThat(runs("sales/orders")).containsExactly("poll synced", "full failed", "retry synced");
+  }
 }

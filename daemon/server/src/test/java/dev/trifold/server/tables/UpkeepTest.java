@@ -29,7 +29,7 @@ class UpkeepTest extends SchedulerFixture {
 
     assertThat(target("hudi").withdrawn()).isTrue();
     assertThat(target("hudi").error().orElseThrow().remedy())
-        .contains("`to: [iceberg, hudi-mirror]` (which copies");
+        .contains("`to: [iceberg, hudi-mirror]` in the config (the mirror copies");
     orders.remove(file);
     pass(ofMinutes(1));
     assertThat(target("hudi").withdrawn()).isFalse();

@@ -19,6 +19,7 @@ import java.util.zip.CheckedOutputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.OffsetIndex;
@@ -142,7 +143,7 @@ final class CopyWriter {
   }
 
   private Placed encode(LiveGroup group, CopiedColumn column) throws IOException {
-    PageCompressor compressor = PageCompressor.portable();
+    PageCompressor compressor = PageCompressor.like(CompressionCodec.SNAPPY);
     if (column instanceof CopiedColumn.FromSource read) {
       compressor = PageCompressor.like(group.chunkOf(read).getMeta_data().getCodec());
     }

@@ -119,7 +119,7 @@ public final class ParquetCopy implements PlannedCopy {
     var text = new StringJoiner("\n");
     try {
       for (CompressionCodec codec : codecsToEncode()) {
-        text.add(Long.toString(PageCompressor.like(codec).signature()));
+        text.add(codec + " " + PageCompressor.LIBRARY);
       }
       Util.writeFileMetaData(new FileMetaData(1, schema.elements(), 0, List.of()), elements);
     } catch (IOException e) {

@@ -15,6 +15,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +89,10 @@ public final class ChunkReader implements ChunkValues {
         }
         dictionary =
             PlainValues.within(
-                NativeCodecs.inflate(codec, stored, header.getUncompressed_page_size()),
+                Decompressors.inflate(
+                    CompressionCodecName.fromParquet(codec),
+                    stored,
+                    header.getUncompressed_page_size()),
                 0,
                 PlainValues.widthOf(column),
                 header.getDictionary_page_header().getNum_values());

@@ -5,19 +5,19 @@ import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.zstd.ZstdCompressor;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Random;
-import java.util.zip.CRC32C;
 import org.apache.parquet.format.CompressionCodec;
 
-/** Compresses pages with one codec. For one thread. */
+/** Compresses pages with one codec, to the same bytes on every machine. For one thread. */
 public final class PageCompressor {
+  /** Part of a copy's digest. Another release of the library may give other bytes. */
+  public static final String LIBRARY = "aircompressor 2.0.3";
+
   private final CompressionCodec codec;
-  private final boolean isNative;
+
   private byte[] compressed = new byte[0];
 
-  private PageCompressor(CompressionCodec codec, boolean isNative) {
+  private PageCompressor(CompressionCodec codec) {
     this.codec = codec;
-    this.isNative = isNative;
   }
 
   /** One that comes close to a codec. The slow and the rare ones are not written. */
@@ -28,29 +28,7 @@ public final class PageCompressor {
           case ZSTD, GZIP -> CompressionCodec.ZSTD;
           default -> CompressionCodec.SNAPPY;
         };
-    return new PageCompressor(codec, NativeCodecs.has(codec));
-  }
-
-  /** For a few bytes: it loads no library, and gives the same on every machine. */
-  public static PageCompressor portable() {
-    return new PageCompressor(CompressionCodec.SNAPPY, false);
-  }
-
-  /**
-   * Tells this compressor from one that gives other bytes, by what it makes of a sample. Native
-   * code differs between releases and processors. The Java that stands in for it may agree on the
-   * sample and differ elsewhere.
-   */
-  public long signature() throws IOException {
-    var random = new Random(0);
-    byte[] sample = new byte[1 << 16];
-    for (int i = 0; i < sample.length; i++) {
-      sample[i] = (byte) ('a' + random.nextInt(2 + i / 4096));
-    }
-    var checksum = new CRC32C();
-    checksum.update(isNative ? 1 : 0);
-    checksum.update(compress(sample, sample.length));
-    return checksum.getValue();
+    return new PageCompressor(codec);
   }
 
   CompressionCodec codec() {
@@ -67,12 +45,9 @@ public final class PageCompressor {
     if (room > compressed.length) {
       compressed = new byte[room + room / 8];
     }
-    if (isNative) {
-      return ByteBuffer.wrap(compressed, 0, NativeCodecs.deflate(codec, plain, size, compressed));
-    }
-    Compressor inJava =
+    Compressor library =
         codec == CompressionCodec.SNAPPY ? new SnappyCompressor() : new ZstdCompressor();
     return ByteBuffer.wrap(
-        compressed, 0, inJava.compress(plain, 0, size, compressed, 0, compressed.length));
+        compressed, 0, library.compress(plain, 0, size, compressed, 0, compressed.length));
   }
 }

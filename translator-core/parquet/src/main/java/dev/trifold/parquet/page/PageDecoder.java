@@ -19,6 +19,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,9 @@ final class PageDecoder {
       DataPageHeader first = header.getData_page_header();
       entries = first.getNum_values();
       encoding = first.getEncoding();
-      page = NativeCodecs.inflate(codec, stored, header.getUncompressed_page_size());
+      page =
+          Decompressors.inflate(
+              CompressionCodecName.fromParquet(codec), stored, header.getUncompressed_page_size());
       repetitions =
           levels(
               first.getRepetition_level_encoding(),
@@ -85,8 +88,9 @@ final class PageDecoder {
       hasNoNull = isOneRunOfValues(stored, middle);
       definitions = runs(stored, middle, end - middle, column.getMaxDefinitionLevel());
       page =
-          NativeCodecs.inflate(
-              second.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED,
+          Decompressors.inflate(
+              CompressionCodecName.fromParquet(
+                  second.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED),
               Arrays.copyOfRange(stored, end, stored.length),
               header.getUncompressed_page_size() - end);
     }

@@ -128,7 +128,6 @@ class DamagedPagesTest {
   /** Where a page's bytes are decompressed. */
   enum Route {
     JAVA,
-    NATIVE,
     CHECKPOINT,
     DICTIONARY_PAGE,
     DATA_PAGE,
@@ -137,7 +136,7 @@ class DamagedPagesTest {
     byte[] read(CompressionCodec codec, byte[] stored, int size) throws IOException {
       return switch (this) {
         case JAVA -> Decompressors.inflate(nameOf(codec), stored, size);
-        case NATIVE -> NativeCodecs.inflate(codec, stored, size);
+
         case CHECKPOINT -> {
           var out = new ByteArrayOutputStream();
           new Decompressors()

@@ -1,8 +1,10 @@
 package dev.trifold.catalog.glue;
 
 import dev.trifold.aws.AwsCall;
+import dev.trifold.aws.AwsKeys;
 import dev.trifold.aws.AwsSession;
-import dev.trifold.catalog.CircuitBreaker;
+import dev.trifold.catalog.Breaker;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
@@ -20,7 +22,7 @@ final class GlueConnection implements AutoCloseable {
 
   private final AwsSession session;
   private final GlueClient client;
-  private final CircuitBreaker breaker = new CircuitBreaker();
+  private final Breaker breaker = new Breaker();
 
   GlueConnection(
       Optional<String> region,
@@ -36,7 +38,7 @@ final class GlueConnection implements AutoCloseable {
                     TrifoldException.failed(
                         ErrorCode.REGION_MISSING,
                         "No AWS region is set for Glue.",
-                        "Set --region, or AWS_REGION."));
+                        Advice.of("Set ", AwsKeys.REGION.step(), ", or AWS_REGION.")));
     this.session = new AwsSession(found, environment, roleArn, Duration.ofSeconds(15));
     this.client = session.open(GlueClient.builder(), custom, ATTEMPTS);
   }
@@ -46,13 +48,12 @@ final class GlueConnection implements AutoCloseable {
     return breaker.call(
         () -> {
           try {
-            T result = request.apply(client);
-            breaker.answered(true);
-            return result;
+            return request.apply(client);
           } catch (SdkException e) {
             TrifoldException explained = call.explain(e);
-            breaker.answered(explained.kind() != Kind.TRANSIENT || AwsCall.statusOf(e) != 0);
-            throw explained;
+            throw explained.kind() == Kind.TRANSIENT && AwsCall.statusOf(e) == 0
+                ? new Breaker.NoAnswer(explained)
+                : explained;
           }
         },
         () -> call.unavailable("Glue is not answering"));

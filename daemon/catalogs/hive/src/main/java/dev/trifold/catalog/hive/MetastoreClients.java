@@ -1,7 +1,7 @@
 package dev.trifold.catalog.hive;
 
+import dev.trifold.catalog.Breaker;
 import dev.trifold.catalog.Catalog;
-import dev.trifold.catalog.CircuitBreaker;
 import dev.trifold.catalog.PublishingKeys;
 import dev.trifold.catalog.hivetable.HiveDatabase;
 import dev.trifold.catalog.hivetable.HivePublisher;
@@ -20,7 +20,7 @@ import java.util.function.Function;
 final class MetastoreClients implements Catalog {
   private final Function<Settings, MetastoreAddress> addressIn;
   private final PublishingKeys keys;
-  private final Map<MetastoreAddress, CircuitBreaker> breakers = new ConcurrentHashMap<>();
+  private final Map<MetastoreAddress, Breaker> breakers = new ConcurrentHashMap<>();
 
   MetastoreClients(Function<Settings, MetastoreAddress> addressIn, PublishingKeys keys) {
     this.addressIn = addressIn;
@@ -45,7 +45,7 @@ final class MetastoreClients implements Catalog {
   public void close() {}
 
   private HiveDatabase open(MetastoreAddress address, String database) {
-    CircuitBreaker breaker = breakers.computeIfAbsent(address, key -> new CircuitBreaker());
+    Breaker breaker = breakers.computeIfAbsent(address, key -> new Breaker());
     return new MetastoreDatabase(new MetastoreConnection(address, breaker), database);
   }
 }

@@ -1,7 +1,9 @@
 package dev.trifold.catalog.hive;
 
-import dev.trifold.catalog.CircuitBreaker;
+import dev.trifold.catalog.Breaker;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
 import io.trino.hive.thrift.metastore.ThriftHiveMetastore;
@@ -27,11 +29,11 @@ final class MetastoreConnection implements AutoCloseable {
   private static final int MAX_QUOTED = 300;
 
   private final MetastoreAddress address;
-  private final CircuitBreaker breaker;
+  private final Breaker breaker;
   private @Nullable TSocket socket;
   private ThriftHiveMetastore.@Nullable Client client;
 
-  MetastoreConnection(MetastoreAddress address, CircuitBreaker breaker) {
+  MetastoreConnection(MetastoreAddress address, Breaker breaker) {
     this.address = address;
     this.breaker = breaker;
   }
@@ -51,15 +53,13 @@ final class MetastoreConnection implements AutoCloseable {
     return breaker.call(
         () -> {
           try {
-            T result = request.send(client());
-            breaker.answered(true);
-            return result;
+            return request.send(client());
           } catch (TTransportException | TProtocolException e) {
             close();
-            breaker.answered(false);
-            throw unavailable(action, reasonOf(e.getCause() == null ? e : e.getCause()), e);
+            throw new Breaker.NoAnswer(
+                unavailable(action, reasonOf(e.getCause() == null ? e : e.getCause()), e));
           } catch (TException e) {
-            breaker.answered(true);
+
             throw refused(action, e);
           }
         },
@@ -109,7 +109,10 @@ final class MetastoreConnection implements AutoCloseable {
         Kind.TRANSIENT,
         ErrorCode.CATALOG_UNAVAILABLE,
         "Cannot %s at %s: %s.".formatted(action, address, reason),
-        "Check --hive-uri, and that the server takes plain Thrift, without Kerberos or TLS.",
+        Advice.of(
+            "Check ",
+            Fix.key("hive.uri"),
+            ", and that the server takes plain Thrift, without Kerberos or TLS."),
         cause);
   }
 

@@ -4,7 +4,9 @@ import dev.trifold.catalog.hivetable.HiveDatabase;
 import dev.trifold.catalog.hivetable.HivePartitions;
 import dev.trifold.catalog.hivetable.HiveTable;
 import dev.trifold.catalog.hivetable.TableDefinition;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import io.trino.hive.thrift.metastore.ClientCapabilities;
 import io.trino.hive.thrift.metastore.ClientCapability;
@@ -54,7 +56,7 @@ final class MetastoreDatabase implements HiveDatabase {
       throw TrifoldException.failed(
           ErrorCode.CATALOG_DATABASE_MISSING,
           "Cannot " + listing + ": it does not exist.",
-          "Check its name, and --hive-uri.");
+          Advice.of("Check its name, and ", Fix.key("hive.uri"), "."));
     }
     List<String> names = connection.call(listing, metastore -> metastore.getAllTables(database));
     for (int from = 0; from < names.size(); from += TABLES_IN_A_READ) {

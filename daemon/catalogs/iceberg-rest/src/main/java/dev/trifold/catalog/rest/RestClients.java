@@ -2,9 +2,9 @@ package dev.trifold.catalog.rest;
 
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.PublishingKeys;
+import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.Publisher;
-import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -13,19 +13,14 @@ import java.util.function.Function;
 final class RestClients implements Catalog {
   private final Function<Settings, RestSettings> parse;
   private final PublishingKeys keys;
-  private final Map<String, String> environment;
-  private final Clock clock;
-  private final Map<RestSettings, RestConnection> connections = new ConcurrentHashMap<>();
+  private final Environment environment;
+  private final Map<RestSettings, RestSession> connections = new ConcurrentHashMap<>();
 
   RestClients(
-      Function<Settings, RestSettings> parse,
-      PublishingKeys keys,
-      Map<String, String> environment,
-      Clock clock) {
+      Function<Settings, RestSettings> parse, PublishingKeys keys, Environment environment) {
     this.parse = parse;
     this.keys = keys;
     this.environment = environment;
-    this.clock = clock;
   }
 
   @Override
@@ -34,17 +29,15 @@ final class RestClients implements Catalog {
     return new RestPublisher(
         keys.names(namespace, settings),
         rest.address(),
-        () -> new RestNamespace(connections.computeIfAbsent(rest, this::connect), namespace));
+        () ->
+            new RestNamespace(
+                connections.computeIfAbsent(rest, key -> new RestSession(key, environment)),
+                namespace));
   }
 
   /** The JDK's client ends by itself once nothing refers to it. */
   @Override
   public void close() {
     connections.clear();
-  }
-
-  private RestConnection connect(RestSettings settings) {
-    var http = new JsonHttp();
-    return new RestConnection(settings, http, new BearerTokens(settings, http, environment, clock));
   }
 }

@@ -1,11 +1,12 @@
 package dev.trifold.catalog.rest;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.storage.Location;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.iceberg.TableMetadata;
 
 /**
  * A table of the catalog. It has no place for a mark of ours, so the file that it names says whose
@@ -18,11 +19,11 @@ record RestEntry(String metadataFile, String uuid, boolean byTrifold) {
   private static final String FILE_NAME = "v([0-9]{1,18})\\.metadata\\.json";
   private static final Pattern OUR_FILE = Pattern.compile("metadata/" + FILE_NAME);
 
-  static RestEntry of(JsonNode loaded) {
+  static RestEntry of(TableMetadata loaded) {
     return new RestEntry(
-        loaded.path("metadata-location").asText(""),
-        loaded.at("/metadata/table-uuid").asText(""),
-        loaded.at("/metadata/properties").has("trifold.format"));
+        Objects.requireNonNullElse(loaded.metadataFileLocation(), ""),
+        String.valueOf(loaded.uuid()),
+        loaded.properties().containsKey("trifold.format"));
   }
 
   /**

@@ -1,12 +1,14 @@
 package dev.trifold.catalog.rest;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trifold.catalog.rest.JsonHttp.Reply;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.catalog.BaseSessionCatalog.AsCatalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 
 /** The calls for the tables of one namespace. */
 final class RestNamespace {
@@ -14,14 +16,12 @@ final class RestNamespace {
   private static final String NEEDS_OVERWRITE =
       "The catalog must be able to read the table's folder, and to register with overwrite, as Polaris can from 1.6 on.";
 
-  private final RestConnection connection;
-  private final String namespace;
-  private final List<String> levels;
+  private final RestSession session;
+  private final Namespace namespace;
 
-  RestNamespace(RestConnection connection, String namespace) {
-    this.connection = connection;
-    this.namespace = namespace;
-    this.levels = List.of(namespace.split("\\."));
+  RestNamespace(RestSession session, String namespace) {
+    this.session = session;
+    this.namespace = Namespace.of(namespace.split("\\."));
   }
 
   /**
@@ -31,16 +31,22 @@ final class RestNamespace {
    */
   Optional<RestEntry> load(String table, Location folder) {
     String action = "read the " + label(table);
-    Reply reply =
-        connection.call(action, "GET", pathOf(table) + "?snapshots=refs", Optional.empty());
-    if (reply.isOk() && reply.body().has("metadata")) {
-      return Optional.of(RestEntry.of(reply.body()));
+    try {
+      return Optional.of(
+          session.call(
+              action,
+              catalog ->
+                  RestEntry.of(
+                      ((HasTableOperations) catalog.loadTable(idOf(table)))
+                          .operations()
+                          .current())));
+    } catch (Refusal e) {
+      Optional<RestEntry> unreadable = RestEntry.namedIn(e.reason(), folder);
+      if (e.status() == 404 || (e.status() == 400 && unreadable.isPresent())) {
+        return unreadable;
+      }
+      throw session.failure(action, e, SEE_LOG);
     }
-    Optional<RestEntry> unreadable = RestEntry.namedIn(reply.reason(), folder);
-    if (reply.status() == 404 || (reply.status() == 400 && unreadable.isPresent())) {
-      return unreadable;
-    }
-    throw connection.failure(action, reply, SEE_LOG);
   }
 
   /**
@@ -50,60 +56,66 @@ final class RestNamespace {
    */
   Optional<TrifoldException> register(String table, Location file, boolean overwrite) {
     String action = "write the " + label(table);
-    ObjectNode request =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("name", table)
-            .put("metadata-location", file.toString());
-    if (overwrite) {
-      request.put("overwrite", true);
+    Consumer<AsCatalog> register =
+        catalog -> catalog.registerTable(idOf(table), file.toString(), overwrite);
+    Optional<Refusal> refusal = attempt(action, register);
+    if (!overwrite && refusal.filter(e -> e.status() == 404).isPresent()) {
+      createIfMissing(namespace);
+      refusal = attempt(action, register);
     }
-    String path = connection.pathOf(levels) + "/register";
-    Reply reply = connection.call(action, "POST", path, Optional.of(request));
-    if (reply.status() == 404 && !overwrite) {
-      createIfMissing(levels);
-      reply = connection.call(action, "POST", path, Optional.of(request));
+    Optional<TrifoldException> error =
+        refusal.map(e -> session.failure(action, e, NEEDS_OVERWRITE));
+    if (refusal.filter(e -> e.status() != 409).isPresent()) {
+      throw error.orElseThrow();
     }
-    if (reply.isOk()) {
-      return Optional.empty();
-    }
-    TrifoldException refusal = connection.failure(action, reply, NEEDS_OVERWRITE);
-    if (reply.status() != 409) {
-      throw refusal;
-    }
-    return Optional.of(refusal);
+    return error;
   }
 
-  /** Some catalogs delete the files unless they are told not to. */
+  /** Leaves the files. */
   void drop(String table) {
     String action = "delete the " + label(table);
-    Reply reply =
-        connection.call(
-            action, "DELETE", pathOf(table) + "?purgeRequested=false", Optional.empty());
-    if (!reply.isOk() && reply.status() != 404) {
-      throw connection.failure(action, reply, SEE_LOG);
-    }
+    requireDone(
+        action, attempt(action, catalog -> catalog.dropTable(idOf(table), false)), 404, SEE_LOG);
   }
 
-  private void createIfMissing(List<String> path) {
-    String action = "create the missing REST catalog namespace " + String.join(".", path);
-    if (connection.call(action, "GET", connection.pathOf(path), Optional.empty()).status() != 404) {
+  private void createIfMissing(Namespace missing) {
+    String action = "create the missing REST catalog namespace " + missing;
+    if (attempt(action, catalog -> catalog.loadNamespaceMetadata(missing))
+        .filter(e -> e.status() == 404)
+        .isEmpty()) {
       return;
     }
-    if (path.size() > 1) {
-      createIfMissing(path.subList(0, path.size() - 1));
+    if (missing.length() > 1) {
+      createIfMissing(Namespace.of(Arrays.copyOf(missing.levels(), missing.length() - 1)));
     }
-    ObjectNode request = JsonNodeFactory.instance.objectNode();
-    path.forEach(request.putArray("namespace")::add);
-    request.putObject("properties");
-    Reply reply = connection.call(action, "POST", "namespaces", Optional.of(request));
-    if (!reply.isOk() && reply.status() != 409) {
-      throw connection.failure(action, reply, "Create it in the catalog.");
+    requireDone(
+        action,
+        attempt(action, catalog -> catalog.createNamespace(missing)),
+        409,
+        "Create it in the catalog.");
+  }
+
+  private Optional<Refusal> attempt(String action, Consumer<AsCatalog> request) {
+    try {
+      return session.call(
+          action,
+          catalog -> {
+            request.accept(catalog);
+            return Optional.empty();
+          });
+    } catch (Refusal e) {
+      return Optional.of(e);
     }
   }
 
-  private String pathOf(String table) {
-    return connection.pathOf(levels) + "/tables/" + JsonHttp.encoded(table);
+  private void requireDone(String action, Optional<Refusal> refusal, int harmless, String remedy) {
+    if (refusal.isPresent() && refusal.get().status() != harmless) {
+      throw session.failure(action, refusal.get(), remedy);
+    }
+  }
+
+  private TableIdentifier idOf(String table) {
+    return TableIdentifier.of(namespace, table);
   }
 
   private String label(String table) {

@@ -10,9 +10,7 @@ import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
 import dev.trifold.settings.TypedText;
 import java.net.URI;
-import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Another program's Iceberg REST catalog. See docs/rest-catalogs.md. */
@@ -21,7 +19,7 @@ public final class RestProvider extends PublishingProvider {
   public static final class Factory implements Plugin {
     @Override
     public Section create(Environment environment, List<String> targets) {
-      return new RestProvider(environment.variables(), Clock.systemUTC());
+      return new RestProvider(environment);
     }
   }
 
@@ -57,13 +55,11 @@ public final class RestProvider extends PublishingProvider {
   private static final Setting<String> SCOPE =
       Setting.text("rest.scope", "--rest-scope", "<scope>", "The OAuth2 scope. Default: catalog.");
 
-  private final Map<String, String> environment;
-  private final Clock clock;
+  private final Environment environment;
 
-  public RestProvider(Map<String, String> environment, Clock clock) {
+  public RestProvider(Environment environment) {
     super(TERMS, List.of("iceberg"));
     this.environment = environment;
-    this.clock = clock;
   }
 
   @Override
@@ -101,7 +97,7 @@ public final class RestProvider extends PublishingProvider {
 
   @Override
   public Catalog open() {
-    return new RestClients(RestProvider::settingsIn, keys(), environment, clock);
+    return new RestClients(RestProvider::settingsIn, keys(), environment);
   }
 
   private static RestSettings settingsIn(Settings settings) {

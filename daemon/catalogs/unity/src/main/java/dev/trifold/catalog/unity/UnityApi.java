@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Environment;
@@ -100,7 +101,7 @@ final class UnityApi {
             throw TrifoldException.failed(
                 ErrorCode.CREDENTIALS_REJECTED,
                 problem + "the token is missing, wrong or expired.",
-                "Set UNITY_TOKEN, or --unity-token-file.");
+                Advice.of("Set UNITY_TOKEN, or ", UnitySettings.TOKEN_FILE.step(), "."));
         case 403 ->
             throw TrifoldException.failed(
                 ErrorCode.ACCESS_DENIED,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.delta.DeltaProvider;
 import dev.trifold.delta.catalog.CommitCatalog;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Environment;
@@ -139,7 +140,7 @@ final class UnityTables implements Catalog {
             ErrorCode.ACCESS_POLICY,
             name
                 + " has a row filter or a column mask in Unity Catalog, and readers of a target would see all of its data.",
-            "If they may, name it in --unity-allow-unfiltered.");
+            Advice.of("If they may, name it in ", UnitySettings.ALLOW_UNFILTERED.step(), "."));
       }
     }
 

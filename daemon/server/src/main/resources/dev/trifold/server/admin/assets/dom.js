@@ -38,6 +38,14 @@ function merge(parent, wanted) {
   old.slice(next.length).forEach((node) => node.remove());
 }
 
+/** The page has a button for a rebuild, and shows lines of config as code. */
+function remedyOf(error) {
+  return (error.remedy_parts ?? [{ text: error.remedy }]).flatMap(({ text, step }) => {
+    if (step === "rebuild") return [text[0] === "A" ? "Press " : "press ", element("b", "", "Rebuild")];
+    return step === "sync" ? text.split("`").map((piece, i) => (i % 2 ? element("code", "", piece) : piece)) : [text];
+  });
+}
+
 /** A box with an error's subject, code, cause and remedy. */
 export function problem(tone, subject, error, ...facts) {
   const about = element(
@@ -47,7 +55,7 @@ export function problem(tone, subject, error, ...facts) {
     error.code && element("code", "quiet", error.code),
     ...facts.filter(Boolean).map((fact) => element("span", "quiet", fact)),
   );
-  const remedy = error.remedy && element("div", "", element("b", "", "Remedy: "), error.remedy);
+  const remedy = error.remedy && element("div", "", element("b", "", "Remedy: "), ...remedyOf(error));
   return element("div", `problem ${tone}`, about, element("div", "", error.message), remedy);
 }
 

@@ -9,7 +9,8 @@ import { plot } from "./plot.js";
 const ACTION_ERROR_MS = 30000;
 /** Long enough to be seen, and for the second click of a double click to do nothing. */
 const BUSY_MS = 400;
-const ACTION_NAMES = { sync: "Sync now", pause: "Pause", resume: "Resume" };
+const REBUILD = "sync?full=true";
+const ACTION_NAMES = { sync: "Sync now", pause: "Pause", resume: "Resume", [REBUILD]: "Rebuild" };
 const SUBJECTS = new Intl.ListFormat("en");
 
 export class Row {
@@ -24,6 +25,10 @@ export class Row {
     this.#onChange = onChange;
     this.#part(".sync").onclick = (event) => this.#act(event.currentTarget, "sync");
     this.#part(".pause").onclick = (event) => this.#act(event.currentTarget, this.#toggle());
+    this.#part(".rebuild").onclick = (event) => {
+      const question = `Rebuild the targets of ${fullName(this.#table)}? That may drop their history and tags.`;
+      if (confirm(question)) this.#act(event.currentTarget, REBUILD);
+    };
   }
 
   /** Without a table, the row stays as a mark that the daemon no longer has it. */
@@ -54,6 +59,8 @@ export class Row {
     this.#part(".pause").ariaLabel = `${ACTION_NAMES[this.#toggle()]} ${fullName(table)}`;
     this.#part(".sync").ariaLabel = `Sync now ${fullName(table)}`;
     for (const part of [".sync", ".pause"]) this.#part(part).hidden = !lake.status.may_change;
+    const steps = table.targets.flatMap((target) => target.error?.remedy_parts ?? []).map((part) => part.step);
+    this.#part(".rebuild").hidden = !lake.status.may_change || !steps.includes("rebuild");
     fill(this.#part(".problems"), ...problemBoxes(table));
   }
 

@@ -164,7 +164,8 @@ final class AzureBlobs implements ObjectClient {
   }
 
   @Override
-  public void delete(Location file) {
+  public void delete(List<Location> files) {
+    Location file = files.get(0);
     BlobClient blob = blobOf(file);
     try {
       blob.delete();

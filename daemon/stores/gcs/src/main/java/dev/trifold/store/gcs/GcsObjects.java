@@ -123,7 +123,8 @@ final class GcsObjects implements ObjectClient {
   }
 
   @Override
-  public void delete(Location file) {
+  public void delete(List<Location> files) {
+    Location file = files.get(0);
     try {
       signedIn(objects.delete(file.authority(), ObjectClient.keyOf(file))::executeUnparsed)
           .ignore();

@@ -1,15 +1,16 @@
 package dev.trifold.store.s3;
 
-import dev.trifold.aws.AwsCall;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
-import dev.trifold.storage.Storage;
-import dev.trifold.store.s3.S3Connection.Access;
+import dev.trifold.store.objects.ObjectBody;
+import dev.trifold.store.objects.ObjectClient.Precondition;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import software.amazon.awssdk.core.exception.SdkException;
+import java.util.function.Consumer;
 
 /**
  * Finds out whether a store honours a condition, once for each bucket, by putting an empty object
@@ -23,56 +24,54 @@ final class ConditionProbe {
   /** More than two, since each process that probes at the same time deletes the object once. */
   private static final int MAX_PUTS = 8;
 
-  private static final Condition NO_SUCH_TAG = Condition.tagged("0".repeat(32));
+  private static final Precondition NO_SUCH_TAG = new Precondition.Tagged("0".repeat(32));
 
-  private final S3Connection s3;
-  private final ObjectPuts uploads;
-  private final Storage storage;
+  /** One put, which gives false if the store refuses it for its condition. */
+  interface Put {
+    boolean send(Location file, ObjectBody body, Precondition precondition);
+  }
+
+  private final Put put;
+  private final Consumer<List<Location>> delete;
   private final Map<String, Boolean> honoured = new ConcurrentHashMap<>();
 
-  ConditionProbe(S3Connection s3, ObjectPuts uploads, Storage storage) {
-    this.s3 = s3;
-    this.uploads = uploads;
-    this.storage = storage;
+  ConditionProbe(Put put, Consumer<List<Location>> delete) {
+    this.put = put;
+    this.delete = delete;
   }
 
-  void require(Condition condition, Location folder) {
-    Condition mustFail = condition.ifMatch() == null ? Condition.ABSENT : NO_SUCH_TAG;
+  void require(Precondition condition, Location folder) {
+    Precondition mustFail = condition instanceof Precondition.Absent ? condition : NO_SUCH_TAG;
     if (!honoured.computeIfAbsent(
-        folder.authority() + " " + condition.header(),
+        folder.authority() + " " + headerOf(condition),
         unknown -> probe(folder.resolve(NAME), mustFail))) {
-      throw TrifoldException.failed(
-          ErrorCode.CONDITIONAL_WRITES_IGNORED,
-          "The store of s3://"
-              + folder.authority()
-              + " does not honour "
-              + condition.header()
-              + ", so two syncs at once could overwrite each other's commits.",
-          "Upgrade the store; or, if only one process ever syncs these tables, say so with"
-              + " --s3-single-writer.");
+      throw ignored(condition, folder);
     }
   }
 
-  private boolean probe(Location object, Condition mustFail) {
+  static TrifoldException ignored(Precondition condition, Location place) {
+    return TrifoldException.failed(
+        ErrorCode.CONDITIONAL_WRITES_IGNORED,
+        "The store of s3://%s does not honour %s, so two syncs at once could overwrite each other's commits."
+            .formatted(place.authority(), headerOf(condition)),
+        Advice.of(
+            "Upgrade the store; or, if only one process ever syncs these tables, say so with ",
+            Fix.key("s3.single_writer"),
+            "."));
+  }
+
+  private static String headerOf(Precondition condition) {
+    return condition instanceof Precondition.Absent ? "If-None-Match" : "If-Match";
+  }
+
+  private boolean probe(Location object, Precondition mustFail) {
     int accepted = 0;
-    boolean refused = false;
-    while (!refused && accepted < MAX_PUTS) {
-      try {
-        uploads.put(object, new byte[0], mustFail);
-        accepted++;
-      } catch (SdkException e) {
-        if (AwsCall.statusOf(e) == 501) {
-          return false;
-        }
-        if (!Condition.isUnmet(e) && AwsCall.statusOf(e) != 409) {
-          throw s3.explain(Access.WRITE, object.parent(), e);
-        }
-        refused = true;
-      }
+    while (accepted < MAX_PUTS && put.send(object, ObjectBody.of(new byte[0]), mustFail)) {
+      accepted++;
     }
-    if (accepted > 0 || mustFail.ifMatch() == null) {
-      storage.delete(List.of(object));
+    if (accepted > 0 || mustFail instanceof Precondition.Absent) {
+      delete.accept(List.of(object));
     }
-    return refused;
+    return accepted < MAX_PUTS;
   }
 }

@@ -1,11 +1,15 @@
 package dev.trifold.store.s3;
 
 import dev.trifold.aws.AwsCall;
+import dev.trifold.aws.AwsKeys;
 import dev.trifold.aws.AwsSession;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Environment;
 import dev.trifold.storage.Location;
+import dev.trifold.store.objects.ObjectBody;
+import dev.trifold.store.objects.ObjectClient;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -43,7 +48,7 @@ final class S3Connection implements AutoCloseable {
     }
   }
 
-  static final int ATTEMPTS = 6;
+  static final String CONTENT_TYPE = "application/octet-stream";
 
   private static final Pattern EXPECTED_REGION = Pattern.compile("expecting '([\\w-]+)'");
 
@@ -57,7 +62,7 @@ final class S3Connection implements AutoCloseable {
     this.settings = settings;
     this.region = AwsSession.region(settings.region(), endpoint.isEmpty()).orElse(Region.US_EAST_1);
     this.session = new AwsSession(region, environment, settings.roleArn(), Duration.ofSeconds(30));
-    this.client = session.open(builder(settings.pathStyle()), endpoint, ATTEMPTS);
+    this.client = session.openTryingOnce(builder(settings.pathStyle()), endpoint);
   }
 
   S3Client client() {
@@ -77,11 +82,14 @@ final class S3Connection implements AutoCloseable {
   }
 
   GetObjectRequest.Builder get(Location file) {
-    return GetObjectRequest.builder().bucket(file.authority()).key(key(file)).requestPayer(payer());
+    return GetObjectRequest.builder()
+        .bucket(file.authority())
+        .key(ObjectClient.keyOf(file))
+        .requestPayer(payer());
   }
 
-  static String key(Location location) {
-    return location.path().isEmpty() ? "" : location.path().substring(1);
+  static RequestBody content(ObjectBody body) {
+    return RequestBody.fromContentProvider(body::open, body.length(), CONTENT_TYPE);
   }
 
   /** Runs a call, and explains its failure. */
@@ -113,7 +121,10 @@ final class S3Connection implements AutoCloseable {
       return call.failed(
           ErrorCode.WRONG_REGION,
           "the bucket is in " + home.orElse("another region") + ", not in " + region.id(),
-          "Set --region, or AWS_REGION, to " + home.orElse("the bucket's") + ".");
+          Advice.of(
+              "Set ",
+              AwsKeys.REGION.step(),
+              ", or AWS_REGION, to " + home.orElse("the bucket's") + "."));
     }
     return call.explain(e);
   }

@@ -13,6 +13,7 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.store.CredentialVendor;
 import dev.trifold.store.VendingStore;
+import dev.trifold.store.objects.ObjectStorage;
 import java.util.List;
 import java.util.Optional;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -142,7 +143,11 @@ public final class S3Provider implements VendingStore {
 
   @Override
   public Storage open(Settings settings) {
-    return new S3Storage(settingsIn(settings), environment);
+    return open(settingsIn(settings));
+  }
+
+  public ObjectStorage open(S3Settings settings) {
+    return new ObjectStorage(new S3Objects(settings, environment));
   }
 
   @Override

@@ -1,0 +1,80 @@
+package dev.trifold.hudi.mirror;
+
+import dev.trifold.hudi.format.CommitFile;
+import dev.trifold.hudi.format.FileChecksum;
+import dev.trifold.hudi.format.HudiFolder;
+import dev.trifold.hudi.format.HudiJson;
+import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.format.Instants;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A commit of the mirror: its schema and position, the copies that it adds, and those it hides. */
+public final class MirrorCommitFile {
+  /** The version of all that the mirror stores. */
+  public static final int FORMAT = 2;
+
+  public static final String FORMAT_FIELD = "trifold.mirrorFormat";
+
+  /** Readers open every {@code .replacecommit} for every query, but need not open these. */
+  private static final String ADDS_ONLY = ".commit";
+
+  private static final String UNPARTITIONED = "";
+
+  /** A copy that a commit adds. */
+  public record Written(CopyEntry entry, long bytes, long rows) {}
+
+  private MirrorCommitFile() {}
+
+  public static String nameOf(String instant, boolean hides) {
+    return instant + (hides ? HudiPaths.COMMIT : ADDS_ONLY);
+  }
+
+  public static boolean isCommit(String name) {
+    String instant = Instants.leading(name);
+    return !instant.isEmpty()
+        && (name.equals(nameOf(instant, true)) || name.equals(nameOf(instant, false)));
+  }
+
+  /** Without {@code fileSizeInBytes}, an incremental query of Hudi 1.2 skips the file. */
+  record WriteStat(
+      String fileId, String path, String partitionPath, long numWrites, long fileSizeInBytes) {}
+
+  public static byte[] encode(
+      CommitFile.Header header, List<Written> added, Collection<String> hiddenIds) {
+    Map<String, String> extra = new LinkedHashMap<>(Map.of(FORMAT_FIELD, Integer.toString(FORMAT)));
+    extra.putAll(header.fields());
+    List<WriteStat> stats =
+        added.stream()
+            .map(
+                copy ->
+                    new WriteStat(
+                        copy.entry().name().fileId(),
+                        copy.entry().fileName(),
+                        UNPARTITIONED,
+                        copy.rows(),
+                        copy.bytes()))
+            .toList();
+    Map<String, Object> commit = new LinkedHashMap<>();
+    commit.put("extraMetadata", extra);
+    commit.put("compacted", false);
+    commit.put("operationType", "UNKNOWN");
+    commit.put("partitionToWriteStats", stats.isEmpty() ? Map.of() : Map.of(UNPARTITIONED, stats));
+    if (!hiddenIds.isEmpty()) {
+      commit.put("partitionToReplaceFileIds", Map.of(UNPARTITIONED, hiddenIds));
+    }
+    return HudiJson.write(json -> json.writePOJO(commit));
+  }
+
+  /** Reads a commit, and gives the file ids that it hides. */
+  public static void forEachHidden(
+      HudiFolder hoodie, FileChecksum commit, Consumer<String> action) {
+    byte[] content = commit.read(hoodie.storage(), hoodie.paths().root());
+    if (commit.name().endsWith(HudiPaths.COMMIT)) {
+      CommitFile.forEachHidden(content, hidden -> action.accept(hidden.name()));
+    }
+  }
+}
