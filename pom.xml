@@ -35,6 +35,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
     <aircompressor.version>2.0.3</aircompressor.version>
+    <caffeine.version>3.2.4</caffeine.version>
     <avro.version>1.12.2</avro.version>
     <aws.version>2.59.7</aws.version>
     <delta.version>4.4.1</delta.version>

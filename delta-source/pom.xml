@@ -37,6 +37,12 @@
       <artifactId>trifold-parquet</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Parses the timestamps of statistics. The JDK's parser doubles the cost of a large first sync. -->
+    <dependency>
+      <groupId>com.ethlo.time</groupId>
+      <artifactId>itu</artifactId>
+      <version>1.17.0</version>
+    </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>
       <artifactId>RoaringBitmap</artifactId>

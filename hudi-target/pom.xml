@@ -65,7 +65,7 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-      <version>3.2.4</version>
+      <version>${caffeine.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>

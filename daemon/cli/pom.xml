@@ -11,12 +11,16 @@
   <description>The commands, with every store and catalog.</description>
 
   <dependencies>
-    <!-- First on the class path: the class archive cannot hold all of its classes, and to find one,
+    <!-- First on the class path: the class archive cannot hold all of their classes, and to find one,
          Java opens every jar before it. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>conformance-trino-writer</artifactId>
-  <description>Spark with Delta, Hudi and S3A, driven by SQL on its standard input.</description>
+  <description>Spark with Delta, Iceberg, Hudi and S3A, driven by SQL on its standard input.</description>
 
   <properties>
     <aws-v1.version>1.12.797</aws-v1.version>
@@ -24,6 +24,11 @@
       <groupId>io.delta</groupId>
       <artifactId>delta-spark_2.12</artifactId>
       <version>3.3.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+      <version>${iceberg.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hudi</groupId>

@@ -19,6 +19,7 @@ import dev.trifold.parquet.footer.ParquetFooter;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.Storage;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -32,11 +33,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
@@ -134,8 +139,72 @@ class FooterInspectionTest {
             new ColumnStats(0L, 4L, 1L),
             new ColumnStats(5L, 5L, 0L))) {
       assertThat(inspect(Simple.LONG, parquet, 0, 2, lie).corrected().stats())
-          .containsExactly(ColumnStats.UNKNOWN);
+          .containsExactly(new ColumnStats(5L, 5L, 1L));
     }
+  }
+
+  @Test
+  void boundsComeFromTheFooterWhereItCanBeTrusted() {
+    assertThat(statsOf("int64 c", Simple.LONG, row -> row.append("c", 7L)))
+        .isEqualTo(new ColumnStats(7L, 7L, 1L));
+    assertThat(statsOf("double c", Simple.DOUBLE, row -> row.append("c", 0.0)))
+        .isEqualTo(new ColumnStats(-0.0, 0.0, 1L));
+    assertThat(statsOf("double c", Simple.DOUBLE, row -> row.append("c", Double.NaN)).upper())
+        .isNull();
+    assertThat(statsOf("binary c (STRING)", Simple.STRING, row -> row.append("c", "a".repeat(500))))
+        .isEqualTo(new ColumnStats("a".repeat(64), "a".repeat(29) + "b", 1L));
+    for (String form : List.of("int64 c (INTEGER(64,false))", "int64 c (TIMESTAMP(MILLIS,true))")) {
+      assertThat(
+              statsOf(
+                  form,
+                  form.contains("TIME") ? Simple.TIMESTAMP : Simple.LONG,
+                  row -> row.append("c", -1L)))
+          .isEqualTo(new ColumnStats(null, null, 1L));
+    }
+  }
+
+  @Test
+  void anotherWritersMaximumMayHideNaNAndTextNeedsAStatedOrder() throws IOException {
+    MessageType numbers = MessageTypeParser.parseMessageType("message m { optional double c; }");
+    byte[] arrows =
+        withFooter(
+            TestTable.parquet(numbers, List.of(new SimpleGroup(numbers).append("c", 2.0))),
+            footer -> footer.setCreated_by("parquet-rs version 57.0.0"));
+    assertThat(inspect(Simple.DOUBLE, arrows, 0, 1, ColumnStats.UNKNOWN).corrected().stats())
+        .containsExactly(new ColumnStats(2.0, null, 0L));
+
+    MessageType texts =
+        MessageTypeParser.parseMessageType("message m { optional binary c (STRING); }");
+    byte[] unordered =
+        withFooter(
+            TestTable.parquet(texts, List.of(new SimpleGroup(texts).append("c", "m"))),
+            FileMetaData::unsetColumn_orders);
+    var logged = new ColumnStats("a", "z", 0L);
+    assertThat(inspect(Simple.STRING, unordered, 0, 1, logged).corrected().stats())
+        .containsExactly(logged);
+  }
+
+  /** Of a file with one such row and a null, about which the log says nothing. */
+  private ColumnStats statsOf(String column, Type type, UnaryOperator<Group> fill) {
+    MessageType schema =
+        MessageTypeParser.parseMessageType("message m { optional " + column + "; }");
+    byte[] parquet =
+        TestTable.parquet(
+            schema, List.of(fill.apply(new SimpleGroup(schema)), new SimpleGroup(schema)));
+    return inspect(type, parquet, 0, 2, ColumnStats.UNKNOWN).corrected().stats().get(0);
+  }
+
+  private static byte[] withFooter(byte[] parquet, Consumer<FileMetaData> edit) throws IOException {
+    int start = parquet.length - 8 - BytesUtils.readIntLittleEndian(parquet, parquet.length - 8);
+    FileMetaData footer =
+        Util.readFileMetaData(new ByteArrayInputStream(parquet, start, parquet.length - start));
+    edit.accept(footer);
+    var out = new ByteArrayOutputStream();
+    out.write(parquet, 0, start);
+    Util.writeFileMetaData(footer, out);
+    BytesUtils.writeIntLittleEndian(out, out.size() - start);
+    out.write(parquet, 0, 4);
+    return out.toByteArray();
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.trifold.hudi;
 
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.mirror.MirrorPartitions;
 import dev.trifold.hudi.mirror.MirrorSchema;
 import dev.trifold.model.Detail;
 import dev.trifold.model.TableState;
@@ -28,7 +29,7 @@ public final class HudiMirrorProvider implements TargetProvider {
           "instant",
           Detail.STATISTICS,
           Set.of(Trait.MOVABLE),
-          List.of(),
+          List.of(MirrorPartitions.CHOICE),
           Map.of());
 
   @Override
@@ -37,8 +38,8 @@ public final class HudiMirrorProvider implements TargetProvider {
   }
 
   @Override
-  public TableState shown(TableState state) {
-    return MirrorSchema.shown(state);
+  public TableState shown(TableState state, boolean partitioned) {
+    return MirrorSchema.shown(state, partitioned);
   }
 
   @Override

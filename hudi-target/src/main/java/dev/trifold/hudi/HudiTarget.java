@@ -179,7 +179,7 @@ final class HudiTarget
 
   @Override
   public Optional<CatalogEntry> catalogEntry() {
-    return Optional.of(new CatalogEntry.HudiTable(this::partitions));
+    return Optional.of(new CatalogEntry.HudiTable(true, this::partitions));
   }
 
   private List<CatalogEntry.Partition> partitions() {

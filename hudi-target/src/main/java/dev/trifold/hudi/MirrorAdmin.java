@@ -3,7 +3,7 @@ package dev.trifold.hudi;
 import dev.trifold.hudi.commitlog.CommitLog;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.Instants;
-import dev.trifold.hudi.mirror.BaseFileName;
+import dev.trifold.hudi.mirror.CopyFolders;
 import dev.trifold.hudi.mirror.CopyIndex;
 import dev.trifold.hudi.mirror.MirrorHeadReader;
 import dev.trifold.hudi.readback.MirrorReadBack;
@@ -13,7 +13,6 @@ import dev.trifold.spi.TargetAdmin.Kept;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import dev.trifold.storage.StoredFile;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,10 +43,7 @@ final class MirrorAdmin extends HudiFolderAdmin {
 
   @Override
   public long bytesOfCopies() {
-    return hoodie.storage().list(place.folder(), "").stream()
-        .filter(file -> BaseFileName.parse(file.name()).isPresent())
-        .mapToLong(StoredFile::bytes)
-        .sum();
+    return new CopyFolders(hoodie).bytesOfCopies();
   }
 
   @Override
@@ -62,7 +58,7 @@ final class MirrorAdmin extends HudiFolderAdmin {
     if (existed) {
       storage.write(proof, new byte[0]);
       storage.delete(List.of(hoodie.paths().properties()));
-      storage.deleteNamed(place.folder(), name -> BaseFileName.parse(name).isPresent());
+      new CopyFolders(hoodie).deleteAll();
     }
     storage.deleteNamed(CopyIndex.folderOf(hoodie), name -> !Instants.leading(name).isEmpty());
     new CommitLog(hoodie).deleteAll(proof);

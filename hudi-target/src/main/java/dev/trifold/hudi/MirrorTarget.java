@@ -5,8 +5,10 @@ import dev.trifold.error.Fix;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.TableProperties;
+import dev.trifold.hudi.limits.PartitionFolders;
 import dev.trifold.hudi.mirror.CopyExpiry;
 import dev.trifold.hudi.mirror.MirrorEraser;
+import dev.trifold.hudi.mirror.MirrorPartitions;
 import dev.trifold.hudi.mirror.MirrorSchema;
 import dev.trifold.hudi.mirror.MirrorStep;
 import dev.trifold.hudi.mirror.MirrorTimeline;
@@ -33,6 +35,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,7 +52,7 @@ final class MirrorTarget
     this.hoodie = hoodie;
     this.place = place;
     this.settings = settings;
-    this.timeline = new MirrorTimeline(hoodie, place, settings.keepSnapshots());
+    this.timeline = new MirrorTimeline(hoodie, place, settings);
   }
 
   /** After a move, a file that the log names by its full path is no longer inside the table. */
@@ -64,7 +67,8 @@ final class MirrorTarget
                     held.position(),
                     place.folder(),
                     place.folder(),
-                    !held.table().equals(place.table().toString()),
+                    !held.table().equals(place.table().toString())
+                        || held.layout().wantsPartitions() != timeline.wantsPartitions(),
                     false,
                     timeline.withdrawnFor()));
   }
@@ -94,6 +98,16 @@ final class MirrorTarget
                   + " Instants cannot go back: ",
               Fix.reset("hudi-mirror"),
               ", and sync again."));
+    }
+    if (!state.partitionBy().isEmpty()
+        && timeline
+            .head()
+            .committed()
+            .filter(step -> step.partitions().isFlat() && timeline.wantsPartitions())
+            .isPresent()) {
+      warnings.add(
+          Advice.of(
+              "The mirror has no partitions, so a filter opens every file. Trino would misread the folder of a null or odd value, or of a time, fraction or binary column."));
     }
     return warnings;
   }
@@ -132,6 +146,23 @@ final class MirrorTarget
 
   @Override
   public Optional<CatalogEntry> catalogEntry() {
-    return Optional.of(new CatalogEntry.HudiTable(List::of));
+    MirrorPartitions partitions = timeline.head().step().orElseThrow().partitions();
+    return Optional.of(
+        new CatalogEntry.HudiTable(
+            !partitions.isFlat(),
+            () ->
+                partitions.isFlat()
+                    ? List.of()
+                    : timeline.folders().of(partitions).stream()
+                        .map(
+                            folder ->
+                                new CatalogEntry.Partition(
+                                    folder, PartitionFolders.textsIn(folder)))
+                        .toList()));
+  }
+
+  @Override
+  public OptionalInt commitsKept() {
+    return OptionalInt.of(timeline.keep());
   }
 }

@@ -184,7 +184,10 @@ class MirrorCopiesTest extends MirrorFixture {
     warm.run(SyncOptions.DEFAULT);
     assertThat(calls.take())
         .map(call -> call.replaceAll("[0-9a-f]{32}.*", "copy"))
-        .containsExactly("STAT copy", "LIST .hoodie", "LIST .hoodie");
+        .satisfiesExactly(
+            oldest -> assertThat(oldest).isIn("STAT copy", "STAT .hoodie_partition_metadata"),
+            call -> assertThat(call).isEqualTo("LIST .hoodie"),
+            call -> assertThat(call).isEqualTo("LIST .hoodie"));
 
     source.add(lima);
     warm.run(SyncOptions.DEFAULT);

@@ -115,7 +115,7 @@ class MirrorExpiryTest extends MirrorFixture {
     TargetSync warm = process(memory);
     warm.run(SyncOptions.DEFAULT);
     List<Location> older = storedCopies();
-    source.add(lima);
+    source.add(source.file("oslo", "b"));
     warm.run(SyncOptions.DEFAULT);
     Location lost =
         storedCopies().stream().filter(copy -> !older.contains(copy)).findAny().orElseThrow();

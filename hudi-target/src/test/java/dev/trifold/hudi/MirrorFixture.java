@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
+import dev.trifold.hudi.mirror.BaseFileName;
 import dev.trifold.hudi.readback.MirrorReadBack;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
@@ -40,6 +41,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A fake source and its mirror in memory, on a clock that tests move. */
 abstract class MirrorFixture {
@@ -131,9 +133,18 @@ abstract class MirrorFixture {
   }
 
   List<Location> storedCopies() {
-    return memory.list(folder, "").stream()
-        .filter(file -> !file.isFolder())
-        .map(StoredFile::location)
+    return filesBelow(folder).stream()
+        .filter(file -> BaseFileName.parse(file.name()).isPresent())
+        .toList();
+  }
+
+  List<Location> filesBelow(Location parent) {
+    return memory.list(parent, "").stream()
+        .flatMap(
+            entry ->
+                entry.isFolder()
+                    ? filesBelow(entry.location()).stream()
+                    : Stream.of(entry.location()))
         .toList();
   }
 

@@ -72,13 +72,16 @@ class MirrorLeftoversTest extends MirrorFixture {
     sync();
     source.add(lima);
     crashBefore(1, ".parquet");
-    source.remove(lima).add().add();
+    source.remove(lima);
+    sync();
+    source.add();
+    sync();
+    source.add();
 
     Instant due = sync().dueAt().orElseThrow();
     assertThat(due).isEqualTo(clock.instant().plus(Duration.ofDays(1)));
     assertThat(storedCopies()).hasSize(1);
     assertThat(namesInRoot("commit")).hasSize(4);
-
     clock.set(due);
     sync();
     assertThat(namesInRoot("commit")).hasSize(1);
@@ -212,7 +215,7 @@ class MirrorLeftoversTest extends MirrorFixture {
     memory.write(
         step,
         new String(memory.read(step), UTF_8)
-            .replace("mirrorFormat\":2", "mirrorFormat\":3")
+            .replace("mirrorFormat\":3", "mirrorFormat\":4")
             .getBytes(UTF_8));
 
     assertThat(attempt(memory, true).error().orElseThrow().code()).isEqualTo("newer_format");

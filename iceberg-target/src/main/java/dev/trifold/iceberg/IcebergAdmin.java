@@ -75,7 +75,7 @@ final class IcebergAdmin implements TargetAdmin {
   }
 
   @Override
-  public Optional<Location> newestMetadata() {
+  public Optional<StoredFile> newestMetadata() {
     return versions.newestFile();
   }
 

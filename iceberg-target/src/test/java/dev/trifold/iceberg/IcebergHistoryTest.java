@@ -149,7 +149,7 @@ class IcebergHistoryTest extends IcebergFixture {
   void aNewerStoredFormatIsRefused() {
     source.add(oslo);
     sync();
-    editMetadata(json -> json.withObjectProperty("properties").put("trifold.format", "5"));
+    editMetadata(json -> json.withObjectProperty("properties").put("trifold.format", "6"));
     assertThat(trySync(true).error().orElseThrow().code()).isEqualTo("newer_format");
   }
 

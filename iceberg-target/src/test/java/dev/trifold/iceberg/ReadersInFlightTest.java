@@ -11,6 +11,7 @@ import dev.trifold.spi.TargetRef;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
+import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.Progress;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.testing.Given;
@@ -90,7 +91,7 @@ class ReadersInFlightTest extends IcebergFixture {
     assertThat(iceberg().refs()).containsOnlyKeys("main", "v1", "v3", "v4");
     assertThat(plan(iceberg().newScan().useRef("v1"))).containsExactly("a", "b");
     assertThat(plan(iceberg().newScan().useRef("v3"))).isEmpty();
-    assertThat(target().admin().newestMetadata()).contains(newestFile());
+    assertThat(target().admin().newestMetadata().map(StoredFile::location)).contains(newestFile());
   }
 
   @Test

@@ -27,7 +27,10 @@ public final class Benchmark implements Callable<Integer> {
     CALLS,
     BACKLOG,
     KAFKA,
-    REWRITE
+    REWRITE,
+    LOADS,
+    FOOTERS,
+    COMMANDS
   }
 
   @Parameters(paramLabel = "<part>", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -49,7 +52,8 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(
       names = "--minio",
-      description = "MinIO's executable, for backlog. Default: the one on the PATH.")
+      description =
+          "MinIO's executable, for backlog, loads and commands. Default: the one on the PATH.")
   private Path minio = Path.of("minio");
 
   @Option(names = "--launcher", required = true, description = "The bin/trifold to measure.")
@@ -86,6 +90,9 @@ public final class Benchmark implements Callable<Integer> {
           case CALLS -> StorageCalls.run(scratch, files);
           case BACKLOG -> Backlogs.run(launcher, minio, scratch, runs);
           case REWRITE -> new Rewrites(launcher, runs, scratch).run();
+          case LOADS -> Loads.run(launcher, minio, scratch);
+          case FOOTERS -> Footers.run(scratch, files);
+          case COMMANDS -> new EveryCommand(launcher).run(minio, scratch, files);
           case KAFKA -> KafkaLag.run(launcher, scratch);
         }
       } finally {

@@ -36,14 +36,20 @@ final class Served implements AutoCloseable {
   private final Map<Path, BlockingQueue<Long>> commitTimes = new ConcurrentHashMap<>();
 
   Served(Path launcher, Path lake, String... flags) throws IOException {
+    this(launcher, lake.toString(), Map.of(), flags);
+  }
+
+  Served(Path launcher, String lake, Map<String, String> environment, String... flags)
+      throws IOException {
     var builder =
         new ProcessBuilder(
                 Stream.concat(
-                        Stream.of(launcher.toString(), "serve", lake.toString(), "--port", "0"),
+                        Stream.of(launcher.toString(), "serve", lake, "--port", "0"),
                         Stream.of(flags))
                     .toList())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().put("JAVA_OPTS", "-Xmx512m");
+    builder.environment().putAll(environment);
     process = builder.start();
     BufferedReader out = process.inputReader(UTF_8);
     url =
@@ -78,6 +84,10 @@ final class Served implements AutoCloseable {
         requireNonNull(commitTimes.get(folderOf(table, format)))
             .poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     return (requireNonNull(seen, "the commit never became visible") - sinceNanos) / 1e6;
+  }
+
+  URI uri(String path) {
+    return URI.create(url + path);
   }
 
   double cpuSeconds() {

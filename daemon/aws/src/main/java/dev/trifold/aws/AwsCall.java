@@ -76,7 +76,7 @@ public record AwsCall(String service, String action, String permission) {
 
   private TrifoldException silence(SdkException e) {
     if (Thread.currentThread().isInterrupted()) {
-      return TrifoldException.failed(ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
+      return TrifoldException.stopped();
     }
     Throwable root = e;
     while (root.getCause() != null) {

@@ -83,15 +83,11 @@ class VerifyCommandTest extends CommandFixture {
   }
 
   @Test
-  void reportsBoundsAndNullCountsThatTheLogRefutes() {
-    edit(
-        table.commitFile(1),
-        text ->
-            text.replace("\\\"id\\\":9", "\\\"id\\\":12")
-                .replace("Count\\\":{\\\"id\\\":0", "Count\\\":{\\\"id\\\":2"));
+  void reportsBoundsAndNullCountsThatTheSourceRefutes() {
+    syncFromALyingLog(table.commitFile(1));
 
-    assertReported("is 9, and Delta's log gives 12");
-    assertReported("is 0, and Delta's log gives 2");
+    assertReported("is 7, and the source gives 9");
+    assertReported("is 2, and the source gives 0");
   }
 
   @Test
@@ -134,13 +130,13 @@ class VerifyCommandTest extends CommandFixture {
                 .verdict())
         .isEqualTo(Verification.Verdict.OK);
 
-    edit(table.commitFile(2), text -> text.replace("\\\"id\\\":9", "\\\"id\\\":12"));
+    syncFromALyingLog(table.commitFile(2));
 
     assertThat(
             Jobs.of(table.location(), TargetSettings.REMEMBERED, small)
                 .verify(Format.ICEBERG.provider(), false)
                 .differenceCount())
-        .isEqualTo(25);
+        .isGreaterThanOrEqualTo(2 * 25);
   }
 
   @Test
@@ -200,6 +196,18 @@ class VerifyCommandTest extends CommandFixture {
                 .toArray(String[]::new));
     assertThat(ran.status()).isEqualTo(1);
     assertThat(ran.out()).contains(difference);
+  }
+
+  /** Leaves the target with false statistics, and the log as it was. */
+  private void syncFromALyingLog(Location commit) {
+    byte[] sound = storage.read(commit);
+    edit(
+        commit,
+        text ->
+            text.replace("\\\"id\\\":9", "\\\"id\\\":7")
+                .replace("Count\\\":{\\\"id\\\":0", "Count\\\":{\\\"id\\\":2"));
+    assertThat(run("sync", path, "--to", "iceberg", "--full", "--no-footers").status()).isZero();
+    storage.write(commit, sound);
   }
 
   private Location iceberg(String name) {

@@ -4,11 +4,18 @@ import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.NameTemplate;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
+import java.time.Duration;
+import java.util.Optional;
 
 /** A place in which tables are found. */
 public sealed interface TableOrigin {
   /** What its tables get, defaults included. */
   Settings settings();
+
+  /** Empty unless the user set it. */
+  default Optional<Duration> poll() {
+    return settings().get(TableKeys.POLL);
+  }
 
   /** How messages name it. */
   String label();

@@ -114,9 +114,7 @@ public final class Table {
 
   /** Like {@link #verify()}, and may open the footer of every data file too. */
   public List<VerifyReport> verify(boolean footers) {
-    return choice.targets().stream()
-        .map(target -> new VerifyReport(choice.job().verify(target, footers)))
-        .toList();
+    return choice.job().verify(choice.targets(), footers).stream().map(VerifyReport::new).toList();
   }
 
   private List<SyncReport> sync(TableJob job, boolean dryRun) {

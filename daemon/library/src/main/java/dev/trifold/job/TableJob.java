@@ -19,7 +19,9 @@ import dev.trifold.sync.SyncResult;
 import dev.trifold.sync.TargetSync;
 import dev.trifold.verify.Verification;
 import dev.trifold.verify.Verifier;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -159,12 +161,18 @@ public record TableJob(
   }
 
   public Verification verify(TargetProvider provider, boolean footers) {
-    return Verifier.verify(
-        sources.provider().title(),
-        source(),
-        new ParquetFiles(context, SharedFooters.NONE),
-        target(provider),
-        footers);
+    return verify(List.of(provider), footers).get(0);
+  }
+
+  public List<Verification> verify(List<TargetProvider> targets, boolean footers) {
+    var files = new ParquetFiles(context, SharedFooters.NONE);
+    Map<Long, Source.Audit> audits = new HashMap<>();
+    return targets.stream()
+        .map(
+            provider ->
+                Verifier.verify(
+                    sources.provider().title(), source(), files, target(provider), footers, audits))
+        .toList();
   }
 
   private List<SyncResult> syncByDefault(Function<List<TargetProvider>, List<SyncResult>> sync) {

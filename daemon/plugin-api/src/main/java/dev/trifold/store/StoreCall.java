@@ -22,7 +22,7 @@ public record StoreCall(Action action, Location location) {
   }
 
   public static TrifoldException interrupted() {
-    return TrifoldException.failed(ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
+    return TrifoldException.stopped();
   }
 
   /** The first line of someone else's message, without the query of any URL in it. */

@@ -1,8 +1,14 @@
 package dev.trifold.delta.value;
 
+import static dev.trifold.delta.value.DateTimeParser.MICROS_PER_SECOND;
+
+import com.ethlo.time.DateTime;
+import com.ethlo.time.ITU;
+import com.ethlo.time.TimezoneOffset;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
+import dev.trifold.model.StringBounds;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import java.io.IOException;
@@ -10,12 +16,17 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.time.ZoneOffset;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one minimum or maximum, widened until it is safe as a bound. Null where it cannot be. */
+/**
+ * Reads one minimum or maximum, widened until it is safe as a bound. Null where it cannot be, as
+ * for a time that is not in RFC 3339.
+ */
 final class BoundParser {
   /** Until 1972 some zones were off UTC by odd seconds, which the statistics' offsets leave out. */
-  private static final long LAST_ODD_OFFSET_MICROS = 95_000_000L * DateTimeParser.MICROS_PER_SECOND;
+  private static final long LAST_ODD_OFFSET_MICROS = 95_000_000L * MICROS_PER_SECOND;
 
   private static final int DIGITS_OF_A_DOUBLE = 15;
 
@@ -41,11 +52,9 @@ final class BoundParser {
         case BOOLEAN -> token.isBoolean() ? Boolean.valueOf(token == JsonToken.VALUE_TRUE) : null;
         case STRING ->
             text && !field.collated() ? string(parser.getText(), upper, stringPrefix) : null;
-        case DATE -> text ? Integer.valueOf(DateTimeParser.date(parser.getText())) : null;
+        case DATE -> text ? date(ITU.parseLenient(parser.getText())) : null;
         case TIMESTAMP, TIMESTAMP_NTZ ->
-            text
-                ? timestamp(DateTimeParser.timestamp(parser.getText()), field.type(), upper)
-                : null;
+            text ? timestamp(ITU.parseLenient(parser.getText()), field.type(), upper) : null;
         case BINARY, VARIANT -> null;
       };
     } catch (DateTimeException | InputCoercionException e) {
@@ -106,18 +115,24 @@ final class BoundParser {
     return bound.precision() > type.precision() ? null : upper ? bound : bound.negate();
   }
 
-  private static @Nullable Long timestamp(
-      DateTimeParser.Timestamp parsed, Type type, boolean upper) {
-    Integer offset = parsed.offsetSeconds();
-    if (type == Type.Simple.TIMESTAMP ? offset == null : offset != null && offset != 0) {
+  private static @Nullable Integer date(DateTime parsed) {
+    return parsed.getMostGranularField() == com.ethlo.time.Field.DAY
+        ? Integer.valueOf((int) parsed.toLocalDate().toEpochDay())
+        : null;
+  }
+
+  private static @Nullable Long timestamp(DateTime parsed, Type type, boolean upper) {
+    Optional<TimezoneOffset> zone = parsed.getOffset();
+    int offset = zone.isPresent() ? zone.get().getTotalSeconds() : 0;
+    if (type == Type.Simple.TIMESTAMP ? zone.isEmpty() : offset != 0) {
       return null;
     }
-    long slack =
-        offset != null && offset != 0 && parsed.micros() < LAST_ODD_OFFSET_MICROS
-            ? 60 * DateTimeParser.MICROS_PER_SECOND
-            : 0;
+    long micros =
+        (parsed.toLocalDatetime().toEpochSecond(ZoneOffset.UTC) - offset) * MICROS_PER_SECOND
+            + parsed.getNano() / 1000;
+    long slack = offset != 0 && micros < LAST_ODD_OFFSET_MICROS ? 60 * MICROS_PER_SECOND : 0;
     // Writers cut timestamps down to milliseconds, or to seconds.
-    long cut = parsed.hasFraction() ? 999 : 999_999;
-    return upper ? parsed.micros() + cut + slack : parsed.micros() - slack;
+    long cut = parsed.getFractionDigits() > 0 ? 999 : 999_999;
+    return upper ? micros + cut + slack : micros - slack;
   }
 }

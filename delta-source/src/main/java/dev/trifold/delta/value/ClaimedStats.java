@@ -2,9 +2,7 @@ package dev.trifold.delta.value;
 
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.ValueOrder;
-import java.util.AbstractList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What one file's statistics say of each leaf column, before it is held against the rest. */
@@ -55,25 +53,7 @@ final class ClaimedStats {
               : null;
       first[i] = consistent(lower[i], upper[i], nullCount, rows);
     }
-    return padded(first, size);
-  }
-
-  private static List<ColumnStats> padded(ColumnStats[] first, int size) {
-    return new AbstractList<>() {
-      @Override
-      public ColumnStats get(int index) {
-        if (index < first.length) {
-          return first[index];
-        }
-        Objects.checkIndex(index, size);
-        return ColumnStats.UNKNOWN;
-      }
-
-      @Override
-      public int size() {
-        return size;
-      }
-    };
+    return ColumnStats.padded(first, size);
   }
 
   /** Statistics that contradict each other say nothing, since either side may be the wrong one. */

@@ -13,13 +13,13 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses the dates and timestamps of statistics and partition values, in the proleptic calendar.
+ * Parses the dates and timestamps of partition values, in the proleptic calendar, as leniently as
+ * Spark does.
  */
 final class DateTimeParser {
   static final long MICROS_PER_SECOND = 1_000_000;
 
-  /** Leaves room for what a bound is widened by. */
-  private static final long MAX_SECONDS = Long.MAX_VALUE / MICROS_PER_SECOND - 120;
+  private static final long MAX_SECONDS = Long.MAX_VALUE / MICROS_PER_SECOND;
 
   private static final DateTimeFormatter DATE =
       new DateTimeFormatterBuilder()
@@ -47,7 +47,7 @@ final class DateTimeParser {
    * @param micros since 1970 in UTC, taking a timestamp with no zone as UTC
    * @param offsetSeconds null if it names no zone
    */
-  record Timestamp(long micros, boolean hasFraction, @Nullable Integer offsetSeconds) {}
+  record Timestamp(long micros, @Nullable Integer offsetSeconds) {}
 
   private DateTimeParser() {}
 
@@ -72,11 +72,10 @@ final class DateTimeParser {
     require(Math.abs(seconds) < MAX_SECONDS, text);
     return new Timestamp(
         seconds * MICROS_PER_SECOND + valueOf(fields, ChronoField.NANO_OF_SECOND) / 1000,
-        fields.isSupported(ChronoField.NANO_OF_SECOND),
         fields.isSupported(ChronoField.OFFSET_SECONDS) ? Integer.valueOf(offset) : null);
   }
 
-  /** Unresolved, since resolving would fill in a fraction that the text lacks. */
+  /** Unresolved, since a time may be missing or partial. */
   private static TemporalAccessor fields(DateTimeFormatter format, String text) {
     var position = new ParsePosition(0);
     TemporalAccessor fields = format.parseUnresolved(text, position);

@@ -2,6 +2,7 @@ package dev.trifold.delta.value;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.trifold.delta.action.LogJson;
 import dev.trifold.delta.value.ClaimedStats.Section;
 import dev.trifold.model.Column;
@@ -28,13 +29,39 @@ public final class StatsParser {
   /** A struct of the schema, with its children by physical name, or a leaf. */
   private static final class Node {
     final Map<String, Node> children = new HashMap<>();
+    final SerializedString name;
+
+    /**
+     * Writers keep the schema's order, and Jackson matches an expected name without decoding it.
+     */
+    @Nullable Node firstChild;
+
+    @Nullable Node next;
+
     @Nullable Field leaf;
 
     /** Among all leaves. */
     int index;
+
+    private @Nullable Node lastChild;
+
+    Node(String name) {
+      this.name = new SerializedString(name);
+    }
+
+    Node append(String childName) {
+      var child = new Node(childName);
+      if (lastChild == null) {
+        firstChild = child;
+      } else {
+        lastChild.next = child;
+      }
+      lastChild = child;
+      return child;
+    }
   }
 
-  private final Node root = new Node();
+  private final Node root = new Node("");
   private final int leafCount;
   private final int stringPrefix;
 
@@ -49,7 +76,7 @@ public final class StatsParser {
       }
       Node node = root;
       for (String name : leaves.get(i).physicalPath()) {
-        node = node.children.computeIfAbsent(name, absent -> new Node());
+        node = node.children.computeIfAbsent(name, node::append);
       }
       node.leaf = leaves.get(i).field();
       node.index = i;
@@ -92,10 +119,17 @@ public final class StatsParser {
       return;
     }
     @Nullable Object[] into = claimed.of(section);
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+    Node expected = struct.firstChild;
+    while (true) {
+      Node node =
+          parser.nextFieldName((expected == null ? struct : expected).name) ? expected : null;
+      if (!parser.hasToken(JsonToken.FIELD_NAME)) {
+        return;
+      }
+      node = node == null ? struct.children.get(parser.currentName()) : node;
       JsonToken token = parser.nextToken();
-      Node node = struct.children.get(name);
       if (node != null) {
+        expected = node.next;
         if (node.leaf == null) {
           read(parser, node, section, claimed);
         } else if (section != Section.NULL_COUNTS) {

@@ -29,6 +29,13 @@ public record HudiFolder(
     return list(paths.root());
   }
 
+  /**
+   * Like {@link #listRoot} without the instants, which sort first, and of which there may be many.
+   */
+  public Listing listBookkeeping() {
+    return new Listing(storage.list(paths.root(), "hoodie"));
+  }
+
   /** Throws if another writer has begun or made a commit, which only the user may discard. */
   public void requireNoForeignInstant(Listing root, TrifoldException damage) {
     if (damage.is(ErrorCode.FOREIGN_COMMIT)) {

@@ -30,19 +30,25 @@ public final class TableProperties {
   private TableProperties() {}
 
   public static byte[] ofTable(Location table, List<String> partitioning) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                "hoodie.table.type=COPY_ON_WRITE",
+                "hoodie.table.metadata.partitions=files",
+                "hoodie.table.timeline.timezone=UTC"));
+    lines.addAll(partitionLines(partitioning.stream().map(Partitioning::nameIn).toList()));
+    return encode(nameOf(table), false, lines.toArray(String[]::new));
+  }
+
+  private static List<String> partitionLines(List<String> columns) {
     String generator =
-        switch (partitioning.size()) {
+        switch (columns.size()) {
           case 0 -> "Nonpartitioned";
           case 1 -> "Simple";
           default -> "Complex";
         };
-    return encode(
-        nameOf(table),
-        false,
-        "hoodie.table.type=COPY_ON_WRITE",
-        "hoodie.table.metadata.partitions=files",
-        "hoodie.table.timeline.timezone=UTC",
-        "hoodie.table.partition.fields=" + fieldsOf(partitioning),
+    return List.of(
+        "hoodie.table.partition.fields=" + String.join(",", columns),
         "hoodie.table.keygenerator.class=org.apache.hudi.keygen." + generator + "KeyGenerator",
         "hoodie.datasource.write.hive_style_partitioning=true",
         "hoodie.datasource.write.partitionpath.urlencode=true",
@@ -60,22 +66,30 @@ public final class TableProperties {
         "hoodie.table.keygenerator.class=org.apache.hudi.metadata.HoodieTableMetadataKeyGenerator");
   }
 
-  public static byte[] ofMirror(Location table) {
-    return encode(
-        nameOf(table),
-        true,
-        "hoodie.table.type=COPY_ON_WRITE",
-        "hoodie.table.timeline.timezone=UTC",
-        "hoodie.table.keygenerator.class=org.apache.hudi.keygen.NonpartitionedKeyGenerator");
+  public static byte[] ofMirror(Location table, List<String> partitionBy) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of("hoodie.table.type=COPY_ON_WRITE", "hoodie.table.timeline.timezone=UTC"));
+    lines.addAll(
+        partitionBy.isEmpty()
+            ? List.of(
+                "hoodie.table.keygenerator.class=org.apache.hudi.keygen.NonpartitionedKeyGenerator")
+            : partitionLines(partitionBy));
+    return encode(nameOf(table), true, lines.toArray(String[]::new));
   }
 
-  /** Like {@link #describe}: readers find the mirror's files by listing its one folder. */
-  public static boolean describeMirror(byte[] content) {
+  /** Like {@link #describe}: readers find the mirror's files by listing its folders. */
+  public static boolean describeMirror(byte[] content, List<String> partitionBy) {
     Properties properties = parse(content);
     return VERSION.equals(properties.getProperty("hoodie.table.version"))
         && isOurType(properties.getProperty(TYPE, ""))
         && properties.getProperty("hoodie.table.metadata.partitions", "").isEmpty()
-        && properties.getProperty("hoodie.table.partition.fields", "").isEmpty();
+        && properties
+            .getProperty("hoodie.table.partition.fields", "")
+            .equals(String.join(",", partitionBy))
+        && (partitionBy.isEmpty()
+            || "true"
+                .equals(properties.getProperty("hoodie.datasource.write.partitionpath.urlencode")));
   }
 
   /** The code of the cause, if the table is withdrawn. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * folder that it would have named itself. So a file must lie in exactly that folder.
  */
 public final class PartitionFolders {
-  private static final String NULL = PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH;
+  public static final String NULL = PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH;
 
   private final List<Field> columns;
   private final Map<String, List<@Nullable Object>> checked = new HashMap<>();
@@ -96,7 +96,7 @@ public final class PartitionFolders {
     };
   }
 
-  private String segment(Field column, @Nullable Object value) {
+  public static String segment(Field column, @Nullable Object value) {
     if (value == null) {
 
       return column.name() + "=" + NULL;

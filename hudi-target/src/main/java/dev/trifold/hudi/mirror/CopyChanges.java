@@ -1,5 +1,6 @@
 package dev.trifold.hudi.mirror;
 
+import dev.trifold.hudi.format.DataPath;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;
@@ -14,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Decides which of an update's files need a new copy, makes those, and keeps the index in step. */
@@ -39,6 +41,7 @@ final class CopyChanges {
   private final Copier copier;
   private final MirrorSchema schema;
   private final LeftOutColumns leftOut;
+  private final Function<DataFile, String> folders;
   private final Trust trust;
   private final FingerprintSet seen = new FingerprintSet();
   private final List<MirrorCommitFile.Written> written = new ArrayList<>();
@@ -54,7 +57,9 @@ final class CopyChanges {
       Copier copier,
       MirrorSchema schema,
       LeftOutColumns leftOut,
+      Function<DataFile, String> folders,
       Trust trust) {
+    this.folders = folders;
     this.timeline = timeline;
     this.index = index;
     this.instant = instant;
@@ -73,6 +78,8 @@ final class CopyChanges {
     if (files.isEmpty()) {
       return;
     }
+    // Throws before anything is copied in vain.
+    files.forEach(folders::apply);
     load(files.stream().map(DataFile::location));
     List<Outcome> outcomes = copier.map(files, file -> copy(file, commitTime));
     for (int i = 0; i < files.size(); i++) {
@@ -116,10 +123,12 @@ final class CopyChanges {
    * The ids of the retired copies. Another process on this instant may judge a file otherwise, as
    * another release can, so the id that its copy would have is hidden too.
    */
-  Set<String> hiddenIds(String time) {
-    Set<String> ids = new LinkedHashSet<>();
-    retired.forEach(entry -> ids.add(entry.name().fileId()));
-    keptOnInspection.forEach(entry -> ids.add(BaseFileName.of(entry.source(), time).fileId()));
+  Set<DataPath> hiddenIds(String time) {
+    Set<DataPath> ids = new LinkedHashSet<>();
+    retired.forEach(entry -> ids.add(entry.fileGroup()));
+    keptOnInspection.forEach(
+        entry ->
+            ids.add(new DataPath(entry.folder(), BaseFileName.of(entry.source(), time).fileId())));
     return ids;
   }
 
@@ -144,7 +153,9 @@ final class CopyChanges {
   private Outcome copy(DataFile file, Optional<String> commitTime) {
     String source = sourceOf(file.location());
     Optional<CopyEntry> held = index.get(source);
-    Optional<CopyEntry> sameRows = held.filter(entry -> entry.hasRowsOf(file));
+    String folder = folders.apply(file);
+    Optional<CopyEntry> sameRows =
+        held.filter(entry -> entry.hasRowsOf(file) && entry.folder().equals(folder));
     if (sameRows.isPresent() && trust == Trust.INDEX && sameRows.get().vouchesFor(file)) {
       return new Outcome(List.of(), Optional.empty(), false);
     }
@@ -157,7 +168,7 @@ final class CopyChanges {
     if (sameRows.isPresent() && fits(sameRows.get(), plan)) {
       return new Outcome(plan.leftOut(), Optional.empty(), true);
     }
-    var entry = CopyEntry.of(source, file, instant.get(), rowsTime, plan.digest());
+    var entry = CopyEntry.of(source, folder, file, instant.get(), rowsTime, plan.digest());
     long bytes = instant.writing(() -> copier.make(plan, placeOf(entry)));
     return new Outcome(
         plan.leftOut(), Optional.of(new MirrorCommitFile.Written(entry, bytes, plan.rows())), true);
@@ -193,6 +204,6 @@ final class CopyChanges {
   }
 
   private Location placeOf(CopyEntry entry) {
-    return timeline.place().folder().resolve(entry.fileName());
+    return timeline.place().folder().resolve(entry.path());
   }
 }

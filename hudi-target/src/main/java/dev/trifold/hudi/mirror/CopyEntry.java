@@ -2,8 +2,10 @@ package dev.trifold.hudi.mirror;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trifold.hudi.format.DataPath;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.DeletionVector;
+import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.storage.Location;
 import java.io.DataInput;
@@ -15,6 +17,7 @@ import java.util.Optional;
  * The live copy of one data file.
  *
  * @param source the file's path: relative if it is in the table's folder, so that a table can move
+ * @param folder the copy's, below the mirror; empty for the mirror's own
  * @param instant the commit that added the copy
  * @param commitTime the instant that its rows carry, for incremental queries
  * @param vector a hash of the id of the deletion vector that was applied
@@ -23,6 +26,7 @@ import java.util.Optional;
  */
 public record CopyEntry(
     String source,
+    String folder,
     String instant,
     String commitTime,
     long vector,
@@ -33,9 +37,16 @@ public record CopyEntry(
   private static final long UNKNOWN = 0;
 
   public static CopyEntry of(
-      String source, DataFile file, String instant, String commitTime, long digest) {
+      String source, String folder, DataFile file, String instant, String commitTime, long digest) {
     return new CopyEntry(
-        source, instant, commitTime, vectorOf(file), file.deletedRows(), partitionOf(file), digest);
+        source,
+        folder,
+        instant,
+        commitTime,
+        vectorOf(file),
+        file.deletedRows(),
+        partitionOf(file),
+        digest);
   }
 
   public static String sourceOf(Location file, Location table) {
@@ -61,8 +72,18 @@ public record CopyEntry(
     return name().fileName(digest);
   }
 
+  /** Below the mirror's folder. */
+  public String path() {
+    return folder.isEmpty() ? fileName() : folder + "/" + fileName();
+  }
+
+  /** What a commit names to hide the copy. */
+  DataPath fileGroup() {
+    return new DataPath(folder, name().fileId());
+  }
+
   public boolean hasVector(Optional<String> id) {
-    return vector == hashOf(id);
+    return id.equals(FileChange.Removed.ANY_VECTOR) || vector == hashOf(id);
   }
 
   /** Whether the copy has the rows of the file, as the source now describes it. */
@@ -89,6 +110,7 @@ public record CopyEntry(
     in.readFully(source);
     return new CopyEntry(
         new String(source, UTF_8),
+        format > 2 ? in.readUTF().intern() : "",
         in.readUTF().intern(),
         in.readUTF().intern(),
         in.readLong(),
@@ -101,6 +123,7 @@ public record CopyEntry(
     byte[] path = source.getBytes(UTF_8);
     out.writeInt(path.length);
     out.write(path);
+    out.writeUTF(folder);
     out.writeUTF(instant);
     out.writeUTF(commitTime);
     out.writeLong(vector);

@@ -1,19 +1,24 @@
 package dev.trifold.hudi.mirror;
 
+import dev.trifold.hudi.format.DataPath;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
-import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Deletes the copies that no query needs, and then archives commits. The order matters: a copy that
@@ -45,7 +50,7 @@ final class CopySweep {
     if (root.newestClaim() != step.number()) {
       throw HudiErrors.lostRace();
     }
-    Optional<Location> lost = deleteCopies(through);
+    Optional<Location> lost = deleteCopies(through, root);
     String start = archive(root, through);
     deleteBookkeeping(root);
     List<MirrorStep.Commit> left =
@@ -57,36 +62,67 @@ final class CopySweep {
     return lost;
   }
 
-  private Optional<Location> deleteCopies(String through) {
+  private Optional<Location> deleteCopies(String through, HudiFolder.Listing root) {
     List<CopyEntry> live = timeline.reading(new CopyIndex(hoodie, step.contents().index())::all);
-    FingerprintSet needed = timeline.reading(() -> neededIds(live, through));
-    HudiFolder.Listing stored = hoodie.list(hoodie.paths().table());
-    delete(
-        stored.names().stream()
-            .filter(
-                name -> BaseFileName.parse(name).filter(copy -> isDead(copy, needed)).isPresent())
-            .map(hoodie.paths().table()::resolve)
-            .toList());
-    return live.stream()
-        .map(CopyEntry::fileName)
-        .filter(name -> !stored.has(name))
-        .findAny()
-        .map(hoodie.paths().table()::resolve);
+    var needed = new FingerprintSet();
+    live.forEach(entry -> needed.add(entry.fileGroup().fingerprint()));
+    Set<String> losing = new TreeSet<>();
+    timeline.reading(() -> readHidden(through, needed, losing));
+    Map<String, List<CopyEntry>> byFolder =
+        live.stream()
+            .collect(Collectors.groupingBy(CopyEntry::folder, HashMap::new, Collectors.toList()));
+    List<Location> dead = new ArrayList<>();
+    List<CopyEntry> lost = new ArrayList<>();
+    Consumer<CopyFolders.Folder> examine =
+        folder -> {
+          folder
+              .files(
+                  name ->
+                      BaseFileName.parse(name)
+                          .filter(copy -> isDead(folder.path(), copy, needed))
+                          .isPresent())
+              .forEach(file -> dead.add(file.location()));
+          byFolder.getOrDefault(folder.path(), List.of()).stream()
+              .filter(entry -> !folder.listing().has(entry.fileName()))
+              .forEach(lost::add);
+        };
+    if (mayHaveStrays(root)) {
+      timeline.folders().forEach(examine);
+    } else {
+      timeline.folders().forEachOf(List.copyOf(losing), examine);
+    }
+    delete(dead);
+    return lost.stream().findAny().map(entry -> hoodie.paths().table().resolve(entry.path()));
   }
 
-  private boolean isDead(BaseFileName copy, FingerprintSet needed) {
-    return isClosed(copy.instant()) && !needed.contains(Fingerprint.of(copy.fileId()));
+  /** Whether dead copies may lie in other folders than those in which a commit hid some. */
+  private boolean mayHaveStrays(HudiFolder.Listing root) {
+    return step.partitions().isFlat()
+        || step.commits().stream().anyMatch(commit -> !isOnTheTimeline(commit))
+        || root.names().stream()
+            .anyMatch(
+                name ->
+                    !Reservations.instantOf(name).isEmpty()
+                        || !HudiPaths.intentInstant(name).isEmpty());
   }
 
-  private FingerprintSet neededIds(List<CopyEntry> live, String through) {
-    var ids = new FingerprintSet();
-    live.forEach(entry -> ids.add(Fingerprint.of(entry.name().fileId())));
+  private boolean isDead(String folder, BaseFileName copy, FingerprintSet needed) {
+    return isClosed(copy.instant())
+        && !needed.contains(new DataPath(folder, copy.fileId()).fingerprint());
+  }
+
+  /** Finds the hidden copies that a kept commit still shows, and the folders of the others. */
+  private boolean readHidden(String through, FingerprintSet needed, Set<String> losing) {
     for (MirrorStep.Commit commit : step.commits()) {
-      if (commit.instant().compareTo(through) > 0 && commit.retires() && isOnTheTimeline(commit)) {
-        MirrorCommitFile.forEachHidden(hoodie, commit.file(), id -> ids.add(Fingerprint.of(id)));
+      boolean isKept = commit.instant().compareTo(through) > 0;
+      if (isOnTheTimeline(commit) && (isKept ? commit.retires() : !step.partitions().isFlat())) {
+        MirrorCommitFile.forEachHidden(
+            hoodie,
+            commit.file(),
+            isKept ? id -> needed.add(id.fingerprint()) : id -> losing.add(id.folder()));
       }
     }
-    return ids;
+    return true;
   }
 
   /** Another process, with a shorter grace or a faster clock, may have swept further. */

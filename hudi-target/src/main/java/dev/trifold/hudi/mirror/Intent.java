@@ -47,15 +47,13 @@ final class Intent {
    * Writes the intent, and then confirms that the base is the newest step. So whoever archives on a
    * later step sees the intent.
    */
-  synchronized HudiFolder.Listing declare() {
+  synchronized void declare() {
     Instant now = hoodie.clock().instant();
     hoodie.storage().write(file, LIVE);
-    HudiFolder.Listing listing = hoodie.listRoot();
-    if (listing.newestClaim() != baseStep) {
+    if (hoodie.listBookkeeping().newestClaim() != baseStep) {
       throw HudiErrors.lostRace();
     }
     renewAt = now.plus(RENEWAL);
-    return listing;
   }
 
   /** Call it before each write. */
@@ -70,7 +68,7 @@ final class Intent {
    * their clean-up, so the intent stays to ask for another.
    */
   void abandon() {
-    if (hoodie.listRoot().newestClaim() == baseStep) {
+    if (hoodie.listBookkeeping().newestClaim() == baseStep) {
       hoodie.storage().delete(List.of(file));
     } else {
       hoodie.storage().write(file, ENDED);

@@ -1,6 +1,11 @@
 package dev.trifold.hudi.mirror;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.trifold.hudi.format.CommitFile;
+import dev.trifold.hudi.format.DataPath;
 import dev.trifold.hudi.format.FileChecksum;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiJson;
@@ -10,19 +15,18 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A commit of the mirror: its schema and position, the copies that it adds, and those it hides. */
 public final class MirrorCommitFile {
   /** The version of all that the mirror stores. */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
 
   public static final String FORMAT_FIELD = "trifold.mirrorFormat";
 
   /** Readers open every {@code .replacecommit} for every query, but need not open these. */
   private static final String ADDS_ONLY = ".commit";
-
-  private static final String UNPARTITIONED = "";
 
   /** A copy that a commit adds. */
   public record Written(CopyEntry entry, long bytes, long rows) {}
@@ -44,7 +48,7 @@ public final class MirrorCommitFile {
       String fileId, String path, String partitionPath, long numWrites, long fileSizeInBytes) {}
 
   public static byte[] encode(
-      CommitFile.Header header, List<Written> added, Collection<String> hiddenIds) {
+      CommitFile.Header header, List<Written> added, Collection<DataPath> hidden) {
     Map<String, String> extra = new LinkedHashMap<>(Map.of(FORMAT_FIELD, Integer.toString(FORMAT)));
     extra.putAll(header.fields());
     List<WriteStat> stats =
@@ -53,8 +57,8 @@ public final class MirrorCommitFile {
                 copy ->
                     new WriteStat(
                         copy.entry().name().fileId(),
-                        copy.entry().fileName(),
-                        UNPARTITIONED,
+                        copy.entry().path(),
+                        copy.entry().folder(),
                         copy.rows(),
                         copy.bytes()))
             .toList();
@@ -62,19 +66,25 @@ public final class MirrorCommitFile {
     commit.put("extraMetadata", extra);
     commit.put("compacted", false);
     commit.put("operationType", "UNKNOWN");
-    commit.put("partitionToWriteStats", stats.isEmpty() ? Map.of() : Map.of(UNPARTITIONED, stats));
-    if (!hiddenIds.isEmpty()) {
-      commit.put("partitionToReplaceFileIds", Map.of(UNPARTITIONED, hiddenIds));
+    commit.put(
+        "partitionToWriteStats",
+        stats.stream().collect(groupingBy(WriteStat::partitionPath, TreeMap::new, toList())));
+    if (!hidden.isEmpty()) {
+      commit.put(
+          "partitionToReplaceFileIds",
+          hidden.stream()
+              .collect(
+                  groupingBy(DataPath::folder, TreeMap::new, mapping(DataPath::name, toList()))));
     }
     return HudiJson.write(json -> json.writePOJO(commit));
   }
 
-  /** Reads a commit, and gives the file ids that it hides. */
+  /** Reads a commit, and gives the folder and id of each file that it hides. */
   public static void forEachHidden(
-      HudiFolder hoodie, FileChecksum commit, Consumer<String> action) {
+      HudiFolder hoodie, FileChecksum commit, Consumer<DataPath> action) {
     byte[] content = commit.read(hoodie.storage(), hoodie.paths().root());
     if (commit.name().endsWith(HudiPaths.COMMIT)) {
-      CommitFile.forEachHidden(content, hidden -> action.accept(hidden.name()));
+      CommitFile.forEachHidden(content, action);
     }
   }
 }

@@ -1,7 +1,9 @@
 package dev.trifold.hudi.mirror;
 
 import dev.trifold.hudi.format.HudiFolder;
+import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.model.Fingerprint;
+import dev.trifold.model.FingerprintSet;
 import dev.trifold.spi.Eraser;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
@@ -57,7 +59,10 @@ public final class MirrorEraser implements Eraser {
               MirrorStep.floored(step.commits(), through, now)));
     }
     new CopySweep(timeline, step(), now).run(Collections.max(List.of(through, marks.swept())));
-    hoodie.storage().deleteDrafts(timeline.place().folder(), Duration.ZERO);
+    CopyFolders folders = timeline.folders();
+    folders.forEach(
+        folder -> hoodie.storage().deleteDrafts(folders.locate(folder.path()), Duration.ZERO));
+    folders.deleteEmpty(step().partitions(), step().newest().instant(), this::isQuiet);
     MirrorStep swept = step();
     List<MirrorStep.Commit> commits =
         swept.commits().stream()
@@ -93,14 +98,31 @@ public final class MirrorEraser implements Eraser {
 
   private List<Location> copiesOtherThan(Predicate<Fingerprint> isLive) {
     TargetPlace place = timeline.place();
-    HudiFolder.Listing stored = hoodie.list(place.folder());
+    var stored = new FingerprintSet();
+    timeline
+        .folders()
+        .forEach(
+            folder ->
+                folder
+                    .files(CopyFolders::isOurs)
+                    .forEach(file -> stored.add(Fingerprint.of(file.location()))));
     return timeline.reading(new CopyIndex(hoodie, step().contents().index())::all).stream()
         .filter(
             entry ->
                 !isLive.test(Fingerprint.of(entry.sourceIn(place.table())))
-                    && stored.has(entry.fileName()))
-        .map(entry -> place.folder().resolve(entry.fileName()))
+                    && stored.contains(Fingerprint.of(place.folder().resolve(entry.path()))))
+        .map(entry -> place.folder().resolve(entry.path()))
         .toList();
+  }
+
+  private boolean isQuiet() {
+    HudiFolder.Listing root = hoodie.listBookkeeping();
+    return root.newestClaim() == step().number()
+        && root.names().stream()
+            .noneMatch(
+                name ->
+                    !HudiPaths.intentInstant(name).isEmpty()
+                        && Intent.isLive(root.get(name).orElseThrow(), hoodie.clock().instant()));
   }
 
   private MirrorStep step() {

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Finds the newest step, and holds the timeline against it. */
 public final class MirrorHeadReader {
@@ -100,15 +101,18 @@ public final class MirrorHeadReader {
     if (listing.names().stream().anyMatch(name -> !isBookkeeping(name))) {
       throw foreignTable();
     }
-    boolean holdsCopies = false;
-    for (String name : hoodie.list(hoodie.paths().table()).names()) {
-      if (BaseFileName.parse(name).isPresent()) {
-        holdsCopies = true;
-      } else if (!isBookkeeping(name)) {
-        throw foreignTable();
-      }
-    }
-    return holdsCopies;
+    var holdsCopies = new AtomicBoolean();
+    new CopyFolders(hoodie)
+        .forEach(
+            folder -> {
+              long others =
+                  folder.files(name -> !CopyFolders.isOurs(name) && !isBookkeeping(name)).count();
+              if (others > folder.subfolders().count()) {
+                throw foreignTable();
+              }
+              holdsCopies.compareAndSet(false, folder.copies().findAny().isPresent());
+            });
+    return holdsCopies.get();
   }
 
   /** As of the last read. */
@@ -180,7 +184,7 @@ public final class MirrorHeadReader {
             && known.listing().tag(HudiPaths.PROPERTIES).equals(listing.tag(HudiPaths.PROPERTIES));
     if (!checked) {
       byte[] properties = hoodie.storage().read(hoodie.paths().properties());
-      if (!TableProperties.describeMirror(properties)) {
+      if (!TableProperties.describeMirror(properties, step.partitions().columns())) {
         throw HudiErrors.damaged(hoodie.paths().properties(), null);
       }
       withdrawnFor = TableProperties.withdrawnFor(properties);

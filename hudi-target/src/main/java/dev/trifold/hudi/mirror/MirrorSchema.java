@@ -38,12 +38,18 @@ public final class MirrorSchema {
     this.inCopies = (Type.Struct) withoutLocalTimes(renamed);
   }
 
-  /** The state as a catalog must declare it. Its partition columns are ordinary ones there. */
-  public static TableState shown(TableState state) {
+  /**
+   * The state as a catalog must declare it. Without folders, partition columns are ordinary ones.
+   */
+  public static TableState shown(TableState state, boolean partitioned) {
+    Type.Struct schema = new MirrorSchema(state.schema()).shown();
     return new TableState(
         state.position(),
-        new MirrorSchema(state.schema()).shown(),
-        List.of(),
+        schema,
+        state.partitionBy().stream()
+            .filter(column -> partitioned)
+            .map(column -> schema.fields().get(state.schema().fields().indexOf(column)))
+            .toList(),
         state.hiddenColumns(),
         state.description(),
         state.fileRetention(),

@@ -42,7 +42,15 @@ public record MirrorStep(
    * @param table where the source was
    * @param leftOut see {@link LeftOutColumns#text}
    */
-  public record Contents(Position position, String table, String leftOut, CopyIndex.Stored index) {}
+  public record Contents(
+      Position position, String table, String leftOut, CopyIndex.Stored index, Layout layout) {}
+
+  /**
+   * Where the copies lie.
+   *
+   * @param wantsPartitions the user's choice, which a table's values may not allow
+   */
+  public record Layout(boolean wantsPartitions, MirrorPartitions partitions) {}
 
   /**
    * Three instants, which only grow.
@@ -77,6 +85,10 @@ public record MirrorStep(
     public String instant() {
       return Instants.leading(file.name());
     }
+  }
+
+  public MirrorPartitions partitions() {
+    return contents.layout().partitions();
   }
 
   Commit newest() {

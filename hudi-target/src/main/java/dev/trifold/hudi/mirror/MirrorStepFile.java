@@ -25,6 +25,8 @@ record MirrorStepFile(
     int keep,
     String table,
     String leftOut,
+    boolean wantsPartitions,
+    List<String> partitionBy,
     long entries,
     List<FileChecksum> index,
     String swept,
@@ -73,6 +75,8 @@ record MirrorStepFile(
             step.keep(),
             contents.table(),
             contents.leftOut(),
+            contents.layout().wantsPartitions(),
+            step.partitions().columns(),
             contents.index().entries(),
             contents.index().parts(),
             step.marks().swept(),
@@ -96,6 +100,9 @@ record MirrorStepFile(
                 line.findParents("retires")
                     .forEach(commit -> ((ObjectNode) commit).put("removed", ""));
               }
+              if (format < 3) {
+                line.put("wantsPartitions", false).putArray("partitionBy");
+              }
               MirrorStepFile stored = HudiJson.recordOf(line, MirrorStepFile.class);
               MirrorStep step = stored.toStep(StoredPosition.of(line));
               if (step.number() != number || stored.crc != checksumOf(step)) {
@@ -110,7 +117,12 @@ record MirrorStepFile(
         number,
         kind,
         keep,
-        new MirrorStep.Contents(position, table, leftOut, new CopyIndex.Stored(entries, index)),
+        new MirrorStep.Contents(
+            position,
+            table,
+            leftOut,
+            new CopyIndex.Stored(entries, index),
+            new MirrorStep.Layout(wantsPartitions, new MirrorPartitions(partitionBy))),
         new MirrorStep.Marks(swept, floor, closed),
         commits.stream().map(StoredCommit::toCommit).toList());
   }

@@ -10,7 +10,6 @@ import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.TableProperties;
 import dev.trifold.model.Fingerprint;
-import dev.trifold.model.FingerprintSet;
 import dev.trifold.spi.OldestFile;
 import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.TargetPlace;
@@ -19,12 +18,14 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Pins a step of the mirror as the base, and makes the next. For one thread at a time. */
 public final class MirrorTimeline {
@@ -33,14 +34,18 @@ public final class MirrorTimeline {
   private final MirrorHeadReader reader;
   private final CommitLog steps;
   private final OptionalInt keep;
+  private final Optional<Boolean> wantsPartitions;
+  private final CopyFolders folders;
   private MirrorHead head = MirrorHead.NONE;
 
-  public MirrorTimeline(HudiFolder hoodie, TargetPlace place, OptionalInt keep) {
+  public MirrorTimeline(HudiFolder hoodie, TargetPlace place, TargetSettings settings) {
     this.hoodie = hoodie;
     this.place = place;
     this.reader = new MirrorHeadReader(hoodie, place.claim());
     this.steps = new CommitLog(hoodie);
-    this.keep = keep;
+    this.keep = settings.keepSnapshots();
+    this.wantsPartitions = MirrorPartitions.askedIn(settings);
+    this.folders = new CopyFolders(hoodie);
   }
 
   public MirrorHead head() {
@@ -88,7 +93,8 @@ public final class MirrorTimeline {
     var intent = new Intent(hoodie, step.number(), step.newest().instant());
     HudiFolder.Listing listing;
     try {
-      listing = intent.declare();
+      intent.declare();
+      listing = steps.listIfNewest(steps.newestIn(head.listing()));
     } catch (TrifoldException e) {
       if (e.kind() == TrifoldException.Kind.CONFLICT) {
         hoodie.storage().delete(List.of(intent.file()));
@@ -110,7 +116,17 @@ public final class MirrorTimeline {
     return place;
   }
 
-  int keep() {
+  public CopyFolders folders() {
+    return folders;
+  }
+
+  /** A mirror from before there were partitions keeps its one folder until the user asks. */
+  public boolean wantsPartitions() {
+    return wantsPartitions.orElseGet(
+        () -> head.step().map(step -> step.contents().layout().wantsPartitions()).orElse(true));
+  }
+
+  public int keep() {
     return keep.orElse(
         head.step().map(MirrorStep::keep).orElse(TargetSettings.DEFAULT_KEEP_SNAPSHOTS));
   }
@@ -126,26 +142,32 @@ public final class MirrorTimeline {
   }
 
   private SelfChecking.Intact lookFor(CopyIndex.Stored index) {
-    var stored = new FingerprintSet();
-    var live = new FingerprintSet();
-    List<StoredFile> files = hoodie.storage().list(place.folder(), "");
-    files.forEach(file -> stored.add(Fingerprint.of(file.name())));
+    Map<Fingerprint, StoredFile> stored = new HashMap<>();
+    folders.forEach(
+        folder ->
+            folder
+                .files(CopyFolders::isOurs)
+                .forEach(file -> stored.put(Fingerprint.of(file.location()), file)));
+    var oldest = new AtomicReference<>(head.listing().get(HudiPaths.PROPERTIES));
+    Consumer<Location> require =
+        needed -> {
+          StoredFile file = stored.get(Fingerprint.of(needed));
+          if (file == null) {
+            throw HudiErrors.missing(needed);
+          }
+          if (oldest.get().filter(other -> other.modified().isBefore(file.modified())).isEmpty()) {
+            oldest.set(Optional.of(file));
+          }
+        };
     new CopyIndex(hoodie, index)
         .forEachStored(
             entry -> {
-              Fingerprint name = Fingerprint.of(entry.fileName());
-              if (!stored.contains(name)) {
-                throw HudiErrors.missing(place.folder().resolve(entry.fileName()));
+              require.accept(place.folder().resolve(entry.path()));
+              if (!entry.folder().isEmpty()) {
+                require.accept(folders.locate(entry.folder()).resolve(CopyFolders.MARKER));
               }
-              live.add(name);
             });
-    return new SelfChecking.Intact(
-        Stream.concat(
-                files.stream().filter(file -> live.contains(Fingerprint.of(file.name()))),
-                head.listing().get(HudiPaths.PROPERTIES).stream())
-            .min(Comparator.comparing(StoredFile::modified))
-            .map(StoredFile::location),
-        List.of());
+    return new SelfChecking.Intact(oldest.get().map(StoredFile::location), List.of());
   }
 
   void markDamaged(TrifoldException cause) {
@@ -174,8 +196,19 @@ public final class MirrorTimeline {
     if (!steps.create(base, MirrorStepFile.lineOf(next), List.of(commit))) {
       throw HudiErrors.lostRace();
     }
-    HudiFolder.Listing listing = steps.confirm(base, hoodie.listRoot());
-    finish(next, listing, commit);
+    boolean onlyAddsACommit =
+        next.kind() == MirrorStep.Kind.COMMIT
+            && head.step().orElseThrow().marks().floor().equals(next.marks().floor());
+    HudiFolder.Listing listing =
+        steps.confirm(base, onlyAddsACommit ? hoodie.listBookkeeping() : hoodie.listRoot());
+    if (onlyAddsACommit) {
+      hoodie
+          .storage()
+          .createIfAbsent(hoodie.paths().root().resolve(next.newest().file().name()), commit);
+      head = new MirrorHead(next.number(), Optional.of(next), listing, true, Optional.empty());
+    } else {
+      finish(next, listing, commit);
+    }
     List<Location> dead = new ArrayList<>(obsolete);
     for (String name : listing.names()) {
       long number = HudiPaths.claimNumber(name);
@@ -198,6 +231,9 @@ public final class MirrorTimeline {
       if (discards) {
         discardTimeline(listing);
       }
+      if (discards || (commits && step.kind().startsTimeline() && !step.partitions().isFlat())) {
+        folders.arrange(step.partitions(), step.newest().instant());
+      }
       if (commits
           && step.kind().startsTimeline()
           && hasOlderAttempt(listing, step.newest().instant())) {
@@ -213,7 +249,9 @@ public final class MirrorTimeline {
         storage.createIfAbsent(paths.root().resolve(name), commit);
       }
       if (discards || (step.kind().startsTimeline() && !listing.has(HudiPaths.PROPERTIES))) {
-        storage.write(paths.properties(), TableProperties.ofMirror(place.table()));
+        storage.write(
+            paths.properties(),
+            TableProperties.ofMirror(place.table(), step.partitions().columns()));
       }
     }
     head = new MirrorHead(step.number(), Optional.of(step), listing, true, Optional.empty());
@@ -232,13 +270,12 @@ public final class MirrorTimeline {
         files.add(entry.location());
       }
     }
-    for (StoredFile entry : storage.list(place.folder(), "")) {
-      if (!entry.isFolder()
-          && entry.name().endsWith(".parquet")
-          && BaseFileName.parse(entry.name()).isEmpty()) {
-        files.add(entry.location());
-      }
-    }
+    folders.forEach(
+        folder ->
+            folder
+                .files(name -> name.endsWith(".parquet") && !CopyFolders.isOurs(name))
+                .filter(entry -> !entry.isFolder())
+                .forEach(entry -> files.add(entry.location())));
     storage.delete(files);
   }
 

@@ -2,11 +2,11 @@ package dev.trifold.hudi.mirror;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.hudi.format.CommitFile;
+import dev.trifold.hudi.format.DataPath;
 import dev.trifold.hudi.format.FileChecksum;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.FileChange;
-import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
 import dev.trifold.model.LeftOutColumns;
 import dev.trifold.model.Position;
@@ -14,6 +14,7 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Update;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.Publishable;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.Write;
@@ -22,9 +23,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One commit of the mirror in the making: its copies, and then its step. */
-public final class MirrorWrite implements Write {
+public final class MirrorWrite implements Write, Publishable.Growing {
   private final MirrorTimeline timeline;
   private final HudiFolder hoodie;
   private final Update update;
@@ -34,6 +37,12 @@ public final class MirrorWrite implements Write {
   private final LeftOutColumns leftOut;
   private final CopyIndex index;
   private final CopyChanges changes;
+  private final MirrorStep.Layout layout;
+
+  /** The partitions change, so the timeline starts anew. */
+  private final boolean startsOver;
+
+  private @Nullable List<String> newFolders;
 
   /** What the timeline's commits hide. Read only for a rebuild. */
   private final FingerprintSet hiddenBefore = new FingerprintSet();
@@ -41,15 +50,23 @@ public final class MirrorWrite implements Write {
   /** A compaction's output waits for its inputs, whose commit time it takes. */
   private final List<DataFile> rearranged = new ArrayList<>();
 
-  public MirrorWrite(MirrorTimeline timeline, Update update, Target.Mode mode, Copier copier) {
+  public MirrorWrite(MirrorTimeline timeline, Update update, Target.Mode asked, Copier copier) {
     this.timeline = timeline;
     this.hoodie = timeline.hoodie();
     this.update = update;
-    this.mode = mode;
+
     var schema = new MirrorSchema(update.state().schema());
     this.avroSchema = schema.avro();
-    finishBase();
+    finishBase(asked);
     Optional<MirrorStep.Contents> before = timeline.head().committed().map(MirrorStep::contents);
+    this.layout =
+        new MirrorStep.Layout(timeline.wantsPartitions(), partitionsAfter(before, asked, copier));
+    this.startsOver =
+        before.filter(held -> !held.layout().partitions().equals(layout.partitions())).isPresent();
+    if (startsOver && asked == Target.Mode.INCREMENTAL) {
+      throw TrifoldException.needsSnapshot("The mirror's partitions change.");
+    }
+    this.mode = startsOver && asked.trustsTarget() ? Target.Mode.REPAIR : asked;
     Optional<LeftOutColumns> followed =
         !mode.trustsTarget()
             ? Optional.empty()
@@ -59,19 +76,27 @@ public final class MirrorWrite implements Write {
     }
     this.leftOut = followed.orElseGet(() -> new LeftOutColumns(""));
     this.index = openIndex(before);
-    this.instant = new PendingInstant(timeline, update.state().position(), mode);
+    this.instant = new PendingInstant(timeline, update.state().position(), mode, layout);
     CopyChanges.Trust trust =
         switch (mode) {
           case REBUILD -> CopyChanges.Trust.CONTENT;
           case REPAIR, PURGE -> CopyChanges.Trust.PRESENCE;
           default -> followed.isPresent() ? CopyChanges.Trust.INDEX : CopyChanges.Trust.DIGEST;
         };
-    this.changes = new CopyChanges(timeline, index, instant, copier, schema, leftOut, trust);
+    this.changes =
+        new CopyChanges(timeline, index, instant, copier, schema, leftOut, this::folderOf, trust);
   }
 
   @Override
   public boolean copies() {
     return true;
+  }
+
+  @Override
+  public boolean addsPartitions() {
+    changes.add(rearranged, changes.newestRemovedTime());
+    rearranged.clear();
+    return !startsTimeline() && !newFolders().isEmpty();
   }
 
   @Override
@@ -100,7 +125,14 @@ public final class MirrorWrite implements Write {
       changes.removeUnseen();
     }
     String time = instant.get();
-    Set<String> hidden = changes.hiddenIds(time);
+    if (!startsTimeline()) {
+      instant.writing(
+          () -> {
+            timeline.folders().mark(newFolders(), layout.partitions(), time);
+            return true;
+          });
+    }
+    Set<DataPath> hidden = changes.hiddenIds(time);
     if (!mode.trustsTarget()) {
       hideStrays(time, hidden);
     }
@@ -119,14 +151,14 @@ public final class MirrorWrite implements Write {
             Optional.empty());
     var contents =
         new MirrorStep.Contents(
-            position, timeline.place().table().toString(), leftOut.text(), stored);
+            position, timeline.place().table().toString(), leftOut.text(), stored, layout);
     instant.commit(nextStep(contents, commit), content, partsReplacedBy(stored));
     Location folder = timeline.place().folder();
     return new Committed(
         new TargetCommit(position, folder, folder, false),
         changes.written().size(),
         changes.removedFiles(),
-        List.of());
+        startsOver ? List.of(startOverWarning()) : List.of());
   }
 
   @Override
@@ -134,18 +166,18 @@ public final class MirrorWrite implements Write {
     instant.close();
   }
 
-  private void finishBase() {
+  private void finishBase(Target.Mode asked) {
     try {
       timeline.finishBase();
       MirrorHead base = timeline.head().sound();
-      if (!mode.trustsTarget() && base.committed().isPresent()) {
+      if (!asked.trustsTarget() && base.committed().isPresent()) {
         readHiddenBefore(base.committed().get());
       }
     } catch (TrifoldException e) {
-      if (mode.trustsTarget() || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
+      if (asked.trustsTarget() || e.kind() != TrifoldException.Kind.DAMAGED_TARGET) {
         throw e;
       }
-      if (mode != Target.Mode.REBUILD) {
+      if (asked != Target.Mode.REBUILD) {
         hoodie.requireNoForeignInstant(timeline.head().listing(), e);
       }
       timeline.markDamaged(e);
@@ -159,7 +191,7 @@ public final class MirrorWrite implements Write {
         timeline.reading(
             () -> {
               MirrorCommitFile.forEachHidden(
-                  hoodie, commit.file(), id -> hiddenBefore.add(Fingerprint.of(id)));
+                  hoodie, commit.file(), id -> hiddenBefore.add(id.fingerprint()));
               return true;
             });
       } catch (TrifoldException e) {
@@ -222,29 +254,96 @@ public final class MirrorWrite implements Write {
   }
 
   /** Hides each stored copy that the index does not name. */
-  private void hideStrays(String time, Set<String> hidden) {
+  private void hideStrays(String time, Set<DataPath> hidden) {
     var live = new FingerprintSet();
-    index.all().forEach(entry -> live.add(Fingerprint.of(entry.name().fileId())));
-    boolean timelineStays = timeline.head().damage().isEmpty();
-    for (String name : hoodie.list(timeline.place().folder()).names()) {
-      BaseFileName.parse(name)
-          .filter(copy -> copy.instant().compareTo(time) <= 0)
-          .map(BaseFileName::fileId)
-          .filter(id -> !live.contains(Fingerprint.of(id)))
-          .filter(id -> !(timelineStays && hiddenBefore.contains(Fingerprint.of(id))))
-          .ifPresent(hidden::add);
+    index.all().forEach(entry -> live.add(entry.fileGroup().fingerprint()));
+    timeline
+        .folders()
+        .forEach(
+            folder ->
+                folder
+                    .copies()
+                    .filter(copy -> copy.instant().compareTo(time) <= 0)
+                    .map(copy -> new DataPath(folder.path(), copy.fileId()))
+                    .filter(id -> !live.contains(id.fingerprint()))
+                    .filter(id -> startsTimeline() || !hiddenBefore.contains(id.fingerprint()))
+                    .forEach(hidden::add));
+  }
+
+  private boolean startsTimeline() {
+    return startsOver
+        || timeline.head().damage().isPresent()
+        || timeline.head().committed().isEmpty();
+  }
+
+  /** Values that ruled partitions out once do so until a rebuild, since each change copies all. */
+  private MirrorPartitions partitionsAfter(
+      Optional<MirrorStep.Contents> before, Target.Mode asked, Copier copier) {
+    TableState state = update.state();
+    MirrorPartitions wanted =
+        timeline.wantsPartitions() ? MirrorPartitions.of(state) : MirrorPartitions.NONE;
+    boolean ruledOut =
+        asked != Target.Mode.REBUILD
+            && before
+                .filter(
+                    held ->
+                        held.layout().equals(new MirrorStep.Layout(true, MirrorPartitions.NONE))
+                            && partitionColumns(copier.stateAt(held.position()))
+                                .equals(partitionColumns(state)))
+                .isPresent();
+    if (wanted.isFlat() || ruledOut) {
+      return MirrorPartitions.NONE;
     }
+    return asked == Target.Mode.INCREMENTAL
+            || copier.allFilesMatch(file -> wanted.folderOf(state, file).isPresent())
+        ? wanted
+        : MirrorPartitions.NONE;
+  }
+
+  private String folderOf(DataFile file) {
+    return layout
+        .partitions()
+        .folderOf(update.state(), file)
+        .orElseThrow(() -> TrifoldException.needsSnapshot("A partition value can have no folder."));
+  }
+
+  /** Those that readers do not know yet. */
+  private List<String> newFolders() {
+    if (newFolders == null) {
+      Stream<CopyEntry> placed =
+          mode.trustsTarget()
+              ? changes.written().stream().map(MirrorCommitFile.Written::entry)
+              : index.all().stream();
+      newFolders =
+          timeline
+              .folders()
+              .withoutMarker(
+                  placed
+                      .map(CopyEntry::folder)
+                      .filter(folder -> !folder.isEmpty() && layout.partitions().has(folder))
+                      .distinct()
+                      .toList());
+    }
+    return newFolders;
+  }
+
+  private String startOverWarning() {
+    return "The mirror "
+        + (layout.partitions().isFlat()
+            ? "has no partitions now"
+            : "is partitioned by " + String.join(", ", layout.partitions().columns()) + " now")
+        + ", and its time travel starts anew. Register it again wherever that was done by hand.";
   }
 
   private MirrorStep nextStep(MirrorStep.Contents contents, MirrorStep.Commit commit) {
     MirrorHead base = timeline.head();
     String time = commit.instant();
     MirrorStep.Kind kind =
-        base.damage().isPresent() ? MirrorStep.Kind.REPAIR : MirrorStep.Kind.CREATE;
+        base.damage().isPresent() || startsOver ? MirrorStep.Kind.REPAIR : MirrorStep.Kind.CREATE;
     var marks =
         new MirrorStep.Marks(commit.retires() ? MirrorStep.Marks.EARLIEST : time, time, time);
     List<MirrorStep.Commit> commits = new ArrayList<>();
-    if (base.damage().isEmpty() && base.committed().isPresent()) {
+    if (!startsTimeline()) {
       MirrorStep before = base.committed().get();
       // A time in a gap would give an older version's rows.
       boolean gap =

@@ -27,13 +27,16 @@ final class PendingInstant implements AutoCloseable {
   private final HudiFolder hoodie;
   private final Position position;
   private final Target.Mode mode;
+  private final MirrorStep.Layout layout;
   private String instant = "";
   private @Nullable Intent intent;
   private int writesUnderWay;
   private boolean mayStillWrite;
   private boolean closed;
 
-  PendingInstant(MirrorTimeline timeline, Position position, Target.Mode mode) {
+  PendingInstant(
+      MirrorTimeline timeline, Position position, Target.Mode mode, MirrorStep.Layout layout) {
+    this.layout = layout;
     this.timeline = timeline;
     this.hoodie = timeline.hoodie();
     this.position = position;
@@ -134,7 +137,11 @@ final class PendingInstant implements AutoCloseable {
               MirrorStep.Kind.BEGIN,
               timeline.keep(),
               new MirrorStep.Contents(
-                  position, timeline.place().table().toString(), "", CopyIndex.Stored.EMPTY),
+                  position,
+                  timeline.place().table().toString(),
+                  "",
+                  CopyIndex.Stored.EMPTY,
+                  layout),
               MirrorStep.Marks.NONE,
               List.of()));
     }
@@ -161,7 +168,8 @@ final class PendingInstant implements AutoCloseable {
         + position.version()
         + " "
         + Long.toHexString(to.high())
-        + Long.toHexString(to.low());
+        + Long.toHexString(to.low())
+        + String.join(",", layout.partitions().columns());
   }
 
   /** On a damaged table, also every instant that a commit or a committed copy may have had. */
@@ -175,15 +183,18 @@ final class PendingInstant implements AutoCloseable {
           instants.add(used.substring(0, Instants.LENGTH));
         }
       }
-      for (String name : hoodie.list(hoodie.paths().table()).names()) {
-        BaseFileName.parse(name)
-            .map(BaseFileName::instant)
-            .filter(
-                used ->
-                    Instants.isTime(used)
-                        && !base.listing().has(Reservations.fileOf(hoodie, used).name()))
-            .ifPresent(instants::add);
-      }
+      timeline
+          .folders()
+          .forEach(
+              folder ->
+                  folder
+                      .copies()
+                      .map(BaseFileName::instant)
+                      .filter(
+                          used ->
+                              Instants.isTime(used)
+                                  && !base.listing().has(Reservations.fileOf(hoodie, used).name()))
+                      .forEach(instants::add));
     }
     return instants.last();
   }

@@ -1,13 +1,18 @@
 package dev.trifold.hudi.readback;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.trifold.error.TrifoldException;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
+import dev.trifold.hudi.limits.PartitionFolders;
 import dev.trifold.hudi.mirror.CopyEntry;
+import dev.trifold.hudi.mirror.CopyFolders;
 import dev.trifold.hudi.mirror.CopyIndex;
 import dev.trifold.hudi.mirror.MirrorCommitFile;
 import dev.trifold.hudi.mirror.MirrorHead;
 import dev.trifold.hudi.mirror.MirrorHeadReader;
+import dev.trifold.hudi.mirror.MirrorPartitions;
 import dev.trifold.hudi.mirror.MirrorSchema;
 import dev.trifold.hudi.mirror.MirrorStep;
 import dev.trifold.model.Cursor;
@@ -18,6 +23,7 @@ import dev.trifold.spi.TargetPlace;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,9 +32,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the mirror as Hudi's file index does with no metadata table: timeline, listing, file system
@@ -84,20 +92,32 @@ public final class MirrorReadBack {
         .replaceAll(
             (name, type) ->
                 type.equals(Type.Simple.TIMESTAMP_NTZ.sql()) ? Type.Simple.LONG.sql() : type);
-    readIndex();
-    List<StoragePathInfo> listing =
-        library
-            .storage()
-            .listDirectEntries(
-                new StoragePath(LibraryStorage.TABLE), path -> path.getName().endsWith(".parquet"));
-    requireEveryCopy(listing);
+    MirrorPartitions partitions = readIndex();
     List<ReadBack.Listed> listed = new ArrayList<>();
-    try (var view = new HoodieTableFileSystemView(library.table(), library.timeline(), listing)) {
-      if (!listing.isEmpty()) {
-        view.getLatestMergedFileSlicesBeforeOrOn("", library.last().requestedTime())
-            .forEach(slice -> listed.add(listed(slice.getBaseFile().get())));
+    Set<String> stored = new HashSet<>();
+    for (String folder : new CopyFolders(hoodie).of(partitions)) {
+      var path = new StoragePath(LibraryStorage.TABLE + (folder.isEmpty() ? "" : "/" + folder));
+      List<StoragePathInfo> listing =
+          library.storage().listDirectEntries(path, file -> file.getName().endsWith(".parquet"));
+      if (listing.isEmpty()
+          || !(folder.isEmpty()
+              || HoodiePartitionMetadata.hasPartitionMetadata(library.storage(), path))) {
+        continue;
+      }
+      listing.forEach(file -> stored.add(folder + "/" + file.getPath().getName()));
+      List<@Nullable Object> partition = new ArrayList<>();
+      for (String text : PartitionFolders.textsIn(folder)) {
+        partition.add(
+            PartitionFolders.valueOf(
+                text,
+                requireNonNull(columns.types().get(partitions.columns().get(partition.size())))));
+      }
+      try (var view = new HoodieTableFileSystemView(library.table(), library.timeline(), listing)) {
+        view.getLatestMergedFileSlicesBeforeOrOn(folder, library.last().requestedTime())
+            .forEach(slice -> listed.add(listed(folder, partition, slice.getBaseFile().get())));
       }
     }
+    requireEveryCopy(stored);
     return new ReadBack(
         library.position(),
         columns.types(),
@@ -107,7 +127,7 @@ public final class MirrorReadBack {
         copy -> {});
   }
 
-  private void readIndex() {
+  private MirrorPartitions readIndex() {
     var reader = new MirrorHeadReader(hoodie, place.claim());
     MirrorHead head = reader.read();
     MirrorStep step =
@@ -116,25 +136,26 @@ public final class MirrorReadBack {
     new CopyIndex(hoodie, step.contents().index())
         .all()
         .forEach(entry -> entries.put(entry.name().fileId(), entry));
+    return step.partitions();
   }
 
   /** Hudi would pass over a lost copy in silence. */
-  private void requireEveryCopy(List<StoragePathInfo> listing) {
-    Set<String> stored =
-        listing.stream().map(file -> file.getPath().getName()).collect(Collectors.toSet());
+  private void requireEveryCopy(Set<String> stored) {
     for (CopyEntry entry : entries.values()) {
-      if (!stored.contains(entry.fileName())) {
-        throw HudiErrors.missing(place.folder().resolve(entry.fileName()));
+      if (!stored.contains(entry.folder() + "/" + entry.fileName())) {
+        throw HudiErrors.missing(place.folder().resolve(entry.path()));
       }
     }
   }
 
-  private ReadBack.Listed listed(HoodieBaseFile file) {
+  private ReadBack.Listed listed(
+      String folder, List<@Nullable Object> partition, HoodieBaseFile file) {
     return new ReadBack.Listed(
-        place.folder().resolve(file.getFileName()),
+        (folder.isEmpty() ? place.folder() : place.folder().resolve(folder))
+            .resolve(file.getFileName()),
         file.getFileSize(),
         OptionalLong.empty(),
-        List.of(),
+        partition,
         Map.of(),
         Optional.ofNullable(entries.get(file.getFileId())).map(CopyEntry::deletedRows).orElse(0L),
         () -> LongStream.empty().iterator(),

@@ -142,13 +142,8 @@ public final class CommitCopies {
         placeOf(source, plan, found.map(HeldCopies.Held::generation).orElse(generation));
     long bytes = found.isPresent() ? found.get().bytes() : copier.make(plan, place);
     return new DataFile(
-        place,
-        bytes,
-        file.rows(),
-        file.partition(),
-        file.stats(),
-        file.deletionVector(),
-        file.hazards().stream().filter(this::outlastsACopy).toList());
+            place, bytes, file.rows(), file.partition(), file.stats(), file.deletionVector())
+        .having(file.hazards().stream().filter(this::outlastsACopy).toList());
   }
 
   private boolean isSound(PlannedCopy plan, Location copy, long bytes) {

@@ -38,6 +38,11 @@ final class AvroSchemas {
                 optional(137, "nan_value_counts", map(138, "long")),
                 optional(125, "lower_bounds", map(126, "bytes")),
                 optional(128, "upper_bounds", map(129, "bytes")),
+                optional(108, "column_sizes", map(117, "long")),
+                optional(
+                    132,
+                    "split_offsets",
+                    "{\"type\":\"array\",\"items\":\"long\",\"element-id\":133}"),
                 optional(143, "referenced_data_file", "\"string\"")));
     if (v3) {
       file.addAll(

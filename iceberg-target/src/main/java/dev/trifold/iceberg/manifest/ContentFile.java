@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows for a delete file, the rows that it deletes
  * @param metrics the five maps from {@code value_counts} to {@code upper_bounds}, in Avro's
  *     encoding
+ * @param sizes {@code column_sizes} and {@code split_offsets}, likewise
  * @param deletes null for a data file
  */
 @SuppressWarnings(
@@ -20,6 +21,7 @@ public record ContentFile(
     long rows,
     long bytes,
     byte[] metrics,
+    byte[] sizes,
     @Nullable Deletes deletes) {
 
   /**
@@ -28,9 +30,9 @@ public record ContentFile(
    */
   public record Deletes(String dataPath, long offset, long length) {}
 
-  /** With each of the five maps absent, so that it holds no value of the file. */
+  /** With each map absent, so that it holds no value of the file. */
   public ContentFile withoutMetrics() {
-    return new ContentFile(path, partition, rows, bytes, new byte[5], deletes);
+    return new ContentFile(path, partition, rows, bytes, new byte[5], noSizes(), deletes);
   }
 
   /** The data file that this is, or that this belongs to. */
@@ -46,5 +48,9 @@ public record ContentFile(
     return (bytes * 1_000_003 + rows) * 0x100000001B3L
         + Fingerprint.ofValues(partition).low()
         + Fingerprint.of(path).high();
+  }
+
+  static byte[] noSizes() {
+    return new byte[2];
   }
 }

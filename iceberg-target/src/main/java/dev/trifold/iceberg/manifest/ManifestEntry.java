@@ -23,6 +23,9 @@ public record ManifestEntry(
       ValueEncoding.writePartition(out, layout.partitionTypes().get(i), file.partition().get(i));
     }
     out.number(file.rows()).number(file.bytes()).raw(file.metrics(), file.metrics().length);
+    if (layout.hasSizes()) {
+      out.raw(file.sizes(), file.sizes().length);
+    }
     if (deletes == null) {
       out.number(0);
     } else {
@@ -52,6 +55,7 @@ public record ManifestEntry(
     int metricsStart = in.position();
     MetricsEncoder.skip(in);
     byte[] metrics = in.since(metricsStart);
+    byte[] sizes = layout.hasSizes() ? MetricsEncoder.copySizes(in) : ContentFile.noSizes();
     String dataPath = in.isPresent() ? in.text() : null;
     long firstRowId = layout.hasRowIds() ? in.optional() : ManifestEntry.NO_ROW_ID;
     long offset = layout.hasRowIds() ? in.optional() : -1;
@@ -67,6 +71,7 @@ public record ManifestEntry(
             rows,
             bytes,
             metrics,
+            sizes,
             dataPath == null ? null : new ContentFile.Deletes(dataPath, offset, length)));
   }
 }

@@ -16,6 +16,7 @@ public record ManifestLayout(
     List<Type> partitionTypes,
     int specId,
     boolean hasRowIds,
+    boolean hasSizes,
     boolean holdsDeletes) {
   private static final String PARTITION_TYPES = "trifold.partition-types";
 
@@ -46,6 +47,8 @@ public record ManifestLayout(
             : Arrays.stream(types.split(";")).map(TypeNames::typeOf).toList(),
         Integer.parseInt(requireNonNull(header.get("partition-spec-id"))),
         !"2".equals(header.get("format-version")),
+        // They came with our format 5.
+        requireNonNull(header.get(AvroFile.SCHEMA)).contains("\"field-id\":132}"),
         "deletes".equals(header.get("content")));
   }
 }

@@ -2,12 +2,13 @@ package dev.trifold.iceberg.manifest;
 
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.DataFile;
+import dev.trifold.model.FileLayout;
 import dev.trifold.storage.Location;
 import java.util.List;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes a data file's statistics as the five maps of a manifest entry. For one thread. */
+/** Encodes a data file's statistics and sizes for its manifest entry. For one thread. */
 public final class MetricsEncoder {
   /**
    * Hears the entries of one map. For a bound, the number is its length, and its bytes are next.
@@ -46,6 +47,7 @@ public final class MetricsEncoder {
   private final MapOut nanCounts = new MapOut();
   private final MapOut lowerBounds = new MapOut();
   private final MapOut upperBounds = new MapOut();
+  private final MapOut columnSizes = new MapOut();
   private final AvroOut out = new AvroOut(1024);
 
   public MetricsEncoder(List<Integer> leafIds, List<Integer> partitionIds) {
@@ -74,7 +76,33 @@ public final class MetricsEncoder {
         nanCounts.key(partitionIds.get(i)).number(bound == null ? rows : 0);
       }
     }
-    return finish(file.location(), file.partition(), rows, file.bytes(), null);
+    return new ContentFile(
+        file.location().toString(),
+        file.partition(),
+        rows,
+        file.bytes(),
+        takeMetrics(),
+        sizesOf(file.layout()),
+        null);
+  }
+
+  private byte[] sizesOf(FileLayout layout) {
+    long[] offsets = layout.rowGroupOffsets();
+    if (offsets.length == 0) {
+      return ContentFile.noSizes();
+    }
+    for (int i = 0; i < layout.columnBytes().length; i++) {
+      if (layout.columnBytes()[i] >= 0) {
+        columnSizes.key(leafIds[i]).number(layout.columnBytes()[i]);
+      }
+    }
+    out.clear();
+    columnSizes.moveTo(out);
+    out.number(1).number(offsets.length);
+    for (long offset : offsets) {
+      out.number(offset);
+    }
+    return out.number(0).toArray();
   }
 
   /** Describes a file whose statistics were given by {@link #add}. */
@@ -84,6 +112,11 @@ public final class MetricsEncoder {
       long rows,
       long bytes,
       ContentFile.@Nullable Deletes deletes) {
+    return new ContentFile(
+        location.toString(), partition, rows, bytes, takeMetrics(), ContentFile.noSizes(), deletes);
+  }
+
+  private byte[] takeMetrics() {
     out.clear();
     valueCounts.moveTo(out);
     nullCounts.moveTo(out);
@@ -91,7 +124,7 @@ public final class MetricsEncoder {
 
     lowerBounds.moveTo(out);
     upperBounds.moveTo(out);
-    return new ContentFile(location.toString(), partition, rows, bytes, out.toArray(), deletes);
+    return out.toArray();
   }
 
   public void add(int id, long rows, ColumnStats stats) {
@@ -122,10 +155,23 @@ public final class MetricsEncoder {
     }
   }
 
+  /** Reads past the column sizes and split offsets, and returns their bytes. */
+  static byte[] copySizes(AvroIn in) {
+    int start = in.position();
+    read(in, (id, bytes) -> {});
+    for (long left = in.isPresent() ? in.number() : 0;
+        left > 0;
+        left = left == 1 ? in.number() : left - 1) {
+      in.number();
+    }
+    return in.since(start);
+  }
+
   /** Equal for two files that claim the same. */
   public static long digestOfAll(ContentFile file) {
     var crc = new CRC32();
     crc.update(file.metrics());
+    crc.update(file.sizes());
     return crc.getValue();
   }
 

@@ -48,7 +48,7 @@ public record MetadataJson(
    */
   private static final String FORMAT = "trifold.format";
 
-  private static final int NEWEST_FORMAT = 4;
+  private static final int NEWEST_FORMAT = 5;
 
   /** No snapshot has this id, so readers throw when time travel leads to it. */
   private static final long GAP = 0;

@@ -19,6 +19,7 @@ import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -169,9 +170,8 @@ public final class MetadataVersions {
   }
 
   /** Costs one listing, and reads no file. */
-  public Optional<Location> newestFile() {
-    return Optional.ofNullable(listIfOurs().versions().lastEntry())
-        .map(newest -> newest.getValue().location());
+  public Optional<StoredFile> newestFile() {
+    return Optional.ofNullable(listIfOurs().versions().lastEntry()).map(Map.Entry::getValue);
   }
 
   /** A version that the hint is known to have reached. */

@@ -193,4 +193,8 @@ public final class TrifoldException extends RuntimeException {
   public String getMessage() {
     return requireNonNull(super.getMessage());
   }
+
+  public static TrifoldException stopped() {
+    return failed(ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
+  }
 }

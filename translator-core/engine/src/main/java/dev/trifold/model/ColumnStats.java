@@ -1,5 +1,8 @@
 package dev.trifold.model;
 
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,5 +14,20 @@ public record ColumnStats(@Nullable Object lower, @Nullable Object upper, @Nulla
 
   public boolean isUnknown() {
     return lower == null && upper == null && nulls == null;
+  }
+
+  /** A list that ends in unknowns, which take no memory. */
+  public static List<ColumnStats> padded(ColumnStats[] first, int size) {
+    return new AbstractList<>() {
+      @Override
+      public ColumnStats get(int index) {
+        return Objects.checkIndex(index, size) < first.length ? first[index] : UNKNOWN;
+      }
+
+      @Override
+      public int size() {
+        return size;
+      }
+    };
   }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *     Detail#STATISTICS} always gets it.
  * @param partition a value or null for each of {@link TableState#partitionBy}
  * @param stats one for each of {@link Column#leavesOf}, or an empty list
- * @param hazards what its footer shows. The engine adds them; a source's log gives none.
+ * @param hazards what its footer shows. The engine adds them and the layout; a source's log gives
+ *     neither.
  */
 public record DataFile(
     Location location,
@@ -22,7 +23,8 @@ public record DataFile(
     List<@Nullable Object> partition,
     List<ColumnStats> stats,
     Optional<DeletionVector> deletionVector,
-    List<Hazard> hazards) {
+    List<Hazard> hazards,
+    FileLayout layout) {
 
   public DataFile(
       Location location,
@@ -31,17 +33,21 @@ public record DataFile(
       List<@Nullable Object> partition,
       List<ColumnStats> stats,
       Optional<DeletionVector> deletionVector) {
-    this(location, bytes, rows, partition, stats, deletionVector, List.of());
+    this(location, bytes, rows, partition, stats, deletionVector, List.of(), FileLayout.UNKNOWN);
   }
 
   /** The same file, described otherwise. */
   public DataFile with(long otherBytes, OptionalLong otherRows, List<ColumnStats> otherStats) {
     return new DataFile(
-        location, otherBytes, otherRows, partition, otherStats, deletionVector, hazards);
+        location, otherBytes, otherRows, partition, otherStats, deletionVector, hazards, layout);
   }
 
   public DataFile having(List<Hazard> found) {
-    return new DataFile(location, bytes, rows, partition, stats, deletionVector, found);
+    return new DataFile(location, bytes, rows, partition, stats, deletionVector, found, layout);
+  }
+
+  public DataFile laidOut(FileLayout found) {
+    return new DataFile(location, bytes, rows, partition, stats, deletionVector, hazards, found);
   }
 
   public long deletedRows() {

@@ -17,5 +17,8 @@ public sealed interface FileChange {
    *
    * @param vectorId see {@link DeletionVector#id}; empty for a file with no deleted rows
    */
-  record Removed(Location location, Optional<String> vectorId) implements FileChange {}
+  record Removed(Location location, Optional<String> vectorId) implements FileChange {
+    /** In place of an id: whichever vector the file has, or none. */
+    public static final Optional<String> ANY_VECTOR = Optional.of("*");
+  }
 }

@@ -21,9 +21,11 @@ public sealed interface CatalogEntry {
   /**
    * A Hudi table, whose partitions the catalog must list.
    *
+   * @param hasFolders false if it keeps all files in one folder, however the source is partitioned
    * @param partitions reads them through the target, so it is valid only while that is not in use
    */
-  record HudiTable(Supplier<List<Partition>> partitions) implements CatalogEntry {}
+  record HudiTable(boolean hasFolders, Supplier<List<Partition>> partitions)
+      implements CatalogEntry {}
 
   /** A partition, as its folder below the table and the value of each column, unescaped. */
   record Partition(String folder, List<String> values) {}

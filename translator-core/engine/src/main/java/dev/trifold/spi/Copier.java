@@ -7,6 +7,7 @@ import dev.trifold.model.TableState;
 import dev.trifold.storage.Location;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Makes the copies of one commit. The engine counts them, shows their progress, and in a dry run
@@ -30,4 +31,7 @@ public interface Copier {
 
   /** The state at an earlier position, such as the base's. Reads nothing. */
   TableState stateAt(Position position);
+
+  /** Whether every live file of the commit's version passes. It reads the whole log again. */
+  boolean allFilesMatch(Predicate<DataFile> test);
 }

@@ -1,8 +1,10 @@
 package dev.trifold.spi;
 
+import dev.trifold.model.FileChange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
@@ -22,5 +24,14 @@ public interface Copying {
    */
   default OptionalLong begunVersion() {
     return OptionalLong.empty();
+  }
+
+  /**
+   * For a target that copies a file again whenever its rows change: how many commits it keeps. The
+   * earlier ones of a backlog come to it merged, and may hold {@link
+   * FileChange.Removed#ANY_VECTOR}.
+   */
+  default OptionalInt commitsKept() {
+    return OptionalInt.empty();
   }
 }

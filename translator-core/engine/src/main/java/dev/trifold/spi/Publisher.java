@@ -35,6 +35,9 @@ public interface Publisher {
    */
   void publish(Publication publication);
 
+  /** Lists the partitions that an entry lacks, ahead of the commit that fills them. */
+  default void addPartitions(Publication publication) {}
+
   /** Throws what keeps the catalog from naming this commit, if anything. Changes nothing. */
   void inspect(Publication publication);
 

@@ -1,6 +1,7 @@
 package dev.trifold.spi;
 
 import dev.trifold.storage.Location;
+import dev.trifold.storage.StoredFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public interface TargetAdmin {
    * The file that holds the newest commit, found without reading it, and so without checking whose
    * it is. Empty if there is none, or if the format has no such file.
    */
-  default Optional<Location> newestMetadata() {
+  default Optional<StoredFile> newestMetadata() {
     return Optional.empty();
   }
 

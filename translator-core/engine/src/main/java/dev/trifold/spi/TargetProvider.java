@@ -46,8 +46,12 @@ public interface TargetProvider {
 
   TargetAdmin admin(TargetPlace place, SyncContext context);
 
-  /** A state with the columns and partition columns that this target's readers see. */
-  default TableState shown(TableState state) {
+  /**
+   * A state with the columns and partition columns that this target's readers see.
+   *
+   * @param partitioned false if the target in question does without the source's partitions
+   */
+  default TableState shown(TableState state, boolean partitioned) {
     return state;
   }
 

@@ -12,6 +12,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Overlaps independent storage calls, a bounded number at a time. A caller that waits for a call
@@ -41,6 +42,11 @@ public final class ParallelCalls {
     return () -> await(task);
   }
 
+  /** Hands over work that may as well stay undone, as it does if no thread is free. */
+  public void offer(Runnable work) {
+    executor.execute(work);
+  }
+
   /** Applies a call to each input, and gives the results in the inputs' order. */
   public <I, T> List<T> map(List<I> inputs, Function<I, T> call) {
     if (inputs.size() == 1) {
@@ -49,6 +55,22 @@ public final class ParallelCalls {
     List<T> results = new ArrayList<>(inputs.size());
     ahead(inputs, call).forEachRemaining(results::add);
     return results;
+  }
+
+  /** Like {@link #map}, for many quick calls: each thread takes an equal share in one go. */
+  public <I, T> List<T> mapInSlices(List<I> inputs, Function<I, T> call) {
+    int slices = Math.min(width, inputs.size());
+    return map(
+            IntStream.range(0, slices).boxed().toList(),
+            slice ->
+                inputs
+                    .subList(slice * inputs.size() / slices, (slice + 1) * inputs.size() / slices)
+                    .stream()
+                    .map(call)
+                    .toList())
+        .stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** Like {@link #map}, but holds only {@link #width} results at a time. */
@@ -72,7 +94,8 @@ public final class ParallelCalls {
     };
   }
 
-  private static <T> T await(FutureTask<T> task) {
+  /** Runs the task unless another thread has begun it, and gives its result. */
+  public static <T> T await(FutureTask<T> task) {
     task.run();
     try {
       return task.get();

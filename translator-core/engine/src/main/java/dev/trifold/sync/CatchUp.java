@@ -7,12 +7,14 @@ import dev.trifold.model.Cursor;
 import dev.trifold.model.Detail;
 import dev.trifold.model.Position;
 import dev.trifold.model.Update;
+import dev.trifold.spi.Copying;
 import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.SourceLog.Match;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.verify.RowAudit;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 
 /** Chooses the commits that bring a target to the head. It serves every attempt of one sync. */
@@ -225,14 +227,26 @@ final class CatchUp {
   }
 
   private void replay(SourceLog pinned) {
-    streamer.expectCommits(pinned.countAfter(version()));
+    long backlog = pinned.countAfter(version());
+    long kept =
+        Math.min(
+            backlog,
+            open.as(Copying.class)
+                .map(Copying::commitsKept)
+                .orElse(OptionalInt.empty())
+                .orElse(Integer.MAX_VALUE));
+    streamer.expectCommits(backlog);
     Optional<Cursor<Update>> missing = pinned.commitsAfter(held().position(), detail);
     if (missing.isEmpty()) {
       return;
     }
 
     long cleanedUpAt = 0;
-    try (Cursor<Update> updates = streamer.readAhead(missing.get())) {
+    try (Cursor<Update> updates =
+        streamer.readAhead(
+            kept < backlog
+                ? new MergedCommits(missing.get(), backlog - kept + 1)
+                : missing.get())) {
       for (Optional<Update> update = updates.next(); update.isPresent(); update = updates.next()) {
         boolean isLast = update.get().state().version() == pinned.head();
         follow(pinned, update.get(), !isLast);

@@ -1,13 +1,14 @@
 package dev.trifold.sync;
 
 import dev.trifold.error.Advice;
-import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.DataFile;
+import dev.trifold.model.FileChange;
 import dev.trifold.model.Inspection;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
+import dev.trifold.model.Update;
 import dev.trifold.spi.Copier;
 import dev.trifold.spi.DataFiles;
 import dev.trifold.spi.PlannedCopy;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -29,6 +31,8 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** The {@link Copier} of one commit. */
 public final class CommitCopier implements Copier {
@@ -44,6 +48,7 @@ public final class CommitCopier implements Copier {
   private final Consumer<Copied> admit;
   private final Consumer<Inspection> observer;
   private final LongSupplier expectedBytes;
+  private final Supplier<Update> snapshot;
   private final Semaphore slots = new Semaphore(MAX_COPIES_AT_ONCE);
 
   /** Each running step holds its read lock. */
@@ -70,7 +75,9 @@ public final class CommitCopier implements Copier {
       Progress progress,
       Consumer<Copied> admit,
       LongSupplier expectedBytes,
+      Supplier<Update> snapshot,
       Consumer<Inspection> observer) {
+    this.snapshot = snapshot;
     this.observer = observer;
     this.source = source;
     this.dataFiles = dataFiles;
@@ -136,6 +143,20 @@ public final class CommitCopier implements Copier {
     return source.stateAt(position);
   }
 
+  @Override
+  public boolean allFilesMatch(Predicate<DataFile> test) {
+    var all = new AtomicBoolean(true);
+    snapshot
+        .get()
+        .changes()
+        .drain(
+            batch ->
+                batch.forEach(
+                    change ->
+                        all.compareAndSet(true, test.test(((FileChange.Added) change).file()))));
+    return all.get();
+  }
+
   synchronized Copied copied() {
     return copied;
   }
@@ -154,7 +175,7 @@ public final class CommitCopier implements Copier {
 
   private void requireWanted() {
     if (abandoned || progress.isCancelled() || Thread.currentThread().isInterrupted()) {
-      throw TrifoldException.failed(ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
+      throw TrifoldException.stopped();
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.trifold.sync;
 
-import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.DataFile;
@@ -11,6 +10,7 @@ import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.spi.Batching;
+import dev.trifold.spi.Publishable;
 import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.Target.Mode;
 import dev.trifold.spi.TargetCommit;
@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 /** Streams updates into target commits, while their footers are checked, and keeps count. */
 final class CommitStreamer {
   private final OpenTarget open;
+  private final Publishing catalogs;
   private final SyncOptions options;
   private final FooterReads footers;
   private final SyncMemory memory;
@@ -41,8 +42,14 @@ final class CommitStreamer {
   private Copied copied = Copied.NONE;
   private Copied admitted = Copied.NONE;
 
-  CommitStreamer(OpenTarget open, SyncOptions options, SyncMemory memory, Warnings warnings) {
+  CommitStreamer(
+      OpenTarget open,
+      Publishing catalogs,
+      SyncOptions options,
+      SyncMemory memory,
+      Warnings warnings) {
     this.footers = new FooterReads(open, options.footers());
+    this.catalogs = catalogs;
     this.memory = memory;
     this.warnings = warnings;
     this.open = open;
@@ -113,13 +120,11 @@ final class CommitStreamer {
     boolean copiesStay = !open.ref().settings().dryRun();
     long filesBefore = files;
     try (Write write = open.target().begin(update, mode, copier)) {
-      update
-          .changes()
+      (write.copies() ? update.changes() : footers.ahead(state, update.changes()))
           .drain(
               batch -> {
                 if (Thread.currentThread().isInterrupted()) {
-                  throw TrifoldException.failed(
-                      ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
+                  throw TrifoldException.stopped();
                 }
                 options.limit().requireFiles(files + batch.size());
                 try {
@@ -137,6 +142,9 @@ final class CommitStreamer {
                 files += batch.size();
                 options.progress().advanced(commitsDone, commitsInAll, files);
               });
+      if (write instanceof Publishable.Growing growing && growing.addsPartitions()) {
+        written.synced().ifPresent(catalogs::addPartitions);
+      }
       Position position = check.position(options.footers() || write.copies());
       Optional<Write.Committed> heldBack =
           moreFollows && write instanceof Batching.Deferrable deferrable
@@ -191,6 +199,7 @@ final class CommitStreamer {
             mode == Mode.INCREMENTAL
                 ? 0
                 : Shard.ALL.bytesOf(log.snapshot(state.version(), Detail.FILES)),
+        () -> log.snapshot(state.version(), Detail.FILES),
         observer);
   }
 

@@ -84,8 +84,7 @@ final class CommitsAhead implements Cursor<Update> {
     ready.add(new Ready(commit.with(after(batch, changes)), batch));
   }
 
-  private static Cursor<List<FileChange>> after(
-      List<FileChange> first, Cursor<List<FileChange>> rest) {
+  static Cursor<List<FileChange>> after(List<FileChange> first, Cursor<List<FileChange>> rest) {
     return new Cursor<>() {
       private boolean firstIsDue = !first.isEmpty();
 

@@ -6,6 +6,7 @@ import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
+import dev.trifold.spi.CatalogEntry;
 import dev.trifold.spi.Copying;
 import dev.trifold.spi.DataFiles;
 import dev.trifold.spi.Eraser;
@@ -64,7 +65,10 @@ record OpenTarget(Source source, DataFiles files, TargetRef ref, Target target) 
                     source.location(),
                     ref.name(),
                     held,
-                    ref.provider().shown(source.stateAt(held.position())),
+                    ref.provider()
+                        .shown(
+                            source.stateAt(held.position()),
+                            !(entry instanceof CatalogEntry.HudiTable table) || table.hasFolders()),
                     entry,
                     () -> isNewest(held)));
   }

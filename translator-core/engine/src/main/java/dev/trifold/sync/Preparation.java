@@ -59,6 +59,7 @@ public record Preparation(long version, boolean copies, long files, Copied copie
             progress,
             more -> {},
             () -> shard.bytesOf(log.snapshot(version, Detail.FILES)),
+            () -> log.snapshot(version, Detail.FILES),
             inspection -> {});
     var files = new AtomicLong();
     try (Cursor<List<FileChange>> changes = update.changes();

@@ -44,6 +44,15 @@ final class Publishing {
     return errors;
   }
 
+  /**
+   * Throws if a catalog does not take them, so that the target stays at a version that it shows
+   * whole.
+   */
+  void addPartitions(TargetCommit held) {
+    open.publication(held)
+        .ifPresent(base -> publishers.forEach(publisher -> publisher.addPartitions(base)));
+  }
+
   /** The entries that took the last publication. */
   List<String> published() {
     return List.copyOf(published);

@@ -77,7 +77,7 @@ final class SyncRun {
     this.source = open.source();
     this.target = open.target();
     this.catalogs = new Publishing(open, publishers);
-    this.streamer = new CommitStreamer(open, options, memory, warnings);
+    this.streamer = new CommitStreamer(open, catalogs, options, memory, warnings);
     this.clock = open.ref().context().clock();
     this.catchUp = new CatchUp(open, streamer, options, warnings, this::showProgress);
   }

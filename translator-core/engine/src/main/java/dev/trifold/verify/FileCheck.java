@@ -34,6 +34,20 @@ final class FileCheck {
     this.footers = footers;
   }
 
+  /** The file as a sync that opens its footer describes it. Empty if such a sync would fail. */
+  Optional<DataFile> asSynced(DataFile file, Detail detail) {
+    try {
+      DataFile shown = dataFiles.inspect(logged.state(), file, detail).corrected();
+      target.hazardCheck().accept(shown);
+      return Optional.of(shown);
+    } catch (TrifoldException e) {
+      if (e.kind() == TrifoldException.Kind.TRANSIENT) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
   /** Returns the differences. Safe for many threads. */
   List<String> run(DataFile expected, long storedBytes, ReadBack.Listed listed) {
     String name = expected.location().display();
@@ -57,8 +71,17 @@ final class FileCheck {
             && listed.rows().isPresent()
             && !listed.rows().equals(expected.rows());
     var stats = new StatsComparison(logged, expected, listed, target.required());
-    differences.addAll(stats.differences());
     try {
+      if (!stats.differences().isEmpty()) {
+        // The footer knows more than the log.
+        stats =
+            new StatsComparison(
+                logged,
+                dataFiles.inspect(logged.state(), expected, Detail.STATISTICS).corrected(),
+                listed,
+                target.required());
+      }
+      differences.addAll(stats.differences());
       Optional<CopyLayout> layout = listed.copy().map(copy -> copy.layout().apply(logged.state()));
       boolean holdsDeletedRows =
           layout.isEmpty()

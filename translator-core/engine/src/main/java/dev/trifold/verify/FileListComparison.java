@@ -3,6 +3,7 @@ package dev.trifold.verify;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.DataFile;
+import dev.trifold.model.Detail;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
@@ -16,13 +17,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
  * Compares a target's files with those of a source's snapshot, in bounded memory. Most files are
- * listed exactly as the log describes them, which a digest shows. The others wait, some thousands
- * at a time, for another scan of the target.
+ * listed exactly as a sync would describe them, which a digest shows. The others wait, some
+ * thousands at a time, for another scan of the target.
  */
 final class FileListComparison {
   /** What a waiting file costs beside its statistics, counted in columns. */
@@ -38,6 +40,11 @@ final class FileListComparison {
   private final FileCheck check;
   private final Consumer<String> differ;
   private final int maxWaiting;
+  private final Detail detail;
+
+  /** Bounds that came from a footer can be held against nothing else. */
+  private final boolean opensFooters;
+
   private final FingerprintSet listedPaths = new FingerprintSet();
   private final FingerprintSet listedDigests = new FingerprintSet();
   private final FingerprintSet matchedPaths = new FingerprintSet();
@@ -50,7 +57,10 @@ final class FileListComparison {
       ReadBack target,
       SyncContext context,
       boolean footers,
+      Detail detail,
       Consumer<String> differ) {
+    this.detail = detail;
+    this.opensFooters = footers || (detail == Detail.STATISTICS && target.position().footersRead());
     this.target = target;
     this.context = context;
     this.logged = new LoggedStats(state);
@@ -104,7 +114,7 @@ final class FileListComparison {
         differ.accept(file.location().display() + " is in Delta's version, but is not listed.");
       }
     }
-    for (Outcome outcome : context.ioExecutor().map(listed, this::compareByDigest)) {
+    for (Outcome outcome : context.ioExecutor().mapInSlices(listed, this::compareByDigest)) {
       outcome.differences().forEach(differ);
       outcome
           .unlike()
@@ -116,6 +126,11 @@ final class FileListComparison {
   }
 
   private Outcome compareByDigest(DataFile file) {
+    if (opensFooters
+        && file.deletionVector().isEmpty()
+        && check.asSynced(file, detail).filter(this::isListed).isPresent()) {
+      return new Outcome(List.of(), Optional.empty());
+    }
     Optional<StoredFile> stored;
     try {
       stored = context.storage().stat(file.location());
@@ -133,6 +148,14 @@ final class FileListComparison {
     return file.deletionVector().isEmpty() && listedDigests.contains(LoggedStats.digestOf(alike))
         ? new Outcome(check.run(file, bytes, alike), Optional.empty())
         : new Outcome(List.of(), Optional.of(new Stored(file, bytes)));
+  }
+
+  private boolean isListed(DataFile shown) {
+    DataFile described =
+        detail == Detail.STATISTICS
+            ? shown
+            : shown.with(shown.bytes(), OptionalLong.empty(), List.of());
+    return listedDigests.contains(LoggedStats.digestOf(logged.asListed(described, shown.bytes())));
   }
 
   private void compareWaiting() {

@@ -7,7 +7,7 @@ import dev.trifold.model.Fingerprint;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.spi.ReadBack;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,23 +80,30 @@ final class LoggedStats {
 
   /** Equal for two listings that say the same, deletes apart. */
   static Fingerprint digestOf(ReadBack.Listed file) {
-    var text =
-        new StringBuilder()
-            .append(file.location())
-            .append('|')
-            .append(file.bytes())
-            .append('|')
-            .append(file.rows().orElse(-1));
-    text.append('|').append(Fingerprint.ofValues(file.partition()).low());
+    long digest = Fingerprint.of(file.location()).low();
+    digest = Fingerprint.mix(Fingerprint.mix(digest + file.bytes()) + file.rows().orElse(-1));
     long columns = 0;
     for (var column : file.stats().entrySet()) {
       ColumnStats stats = column.getValue();
       columns +=
-          Fingerprint.ofValues(
-                  Arrays.<@Nullable Object>asList(
-                      column.getKey(), stats.lower(), stats.upper(), stats.nulls()))
-              .low();
+          digestOf(
+              stats.nulls(),
+              digestOf(stats.upper(), digestOf(stats.lower(), digestOf(column.getKey(), 0))));
     }
-    return Fingerprint.of(text.append('|').append(columns).toString());
+    return new Fingerprint(digest + Fingerprint.ofValues(file.partition()).low(), columns);
+  }
+
+  private static long digestOf(@Nullable Object value, long soFar) {
+    long bits;
+    if (value instanceof Long || value instanceof Integer) {
+      bits = ((Number) value).longValue();
+    } else if (value instanceof Double number) {
+      bits = Double.doubleToLongBits(number);
+    } else if (value instanceof String text) {
+      bits = Fingerprint.of(text).low();
+    } else {
+      bits = Fingerprint.ofValues(Collections.singletonList(value)).low();
+    }
+    return Fingerprint.mix(Fingerprint.mix(soFar) + bits + 1);
   }
 }

@@ -46,7 +46,10 @@ public final class RowAudit {
         throw TrifoldException.conflict("Another sync changed the target while it was audited.");
       }
       List<String> differences = new ArrayList<>();
-      SchemaComparison.run(target.provider().shown(snapshot.state()), back, differences::add);
+      SchemaComparison.run(
+          target.provider().shown(snapshot.state(), !back.partitionBy().isEmpty()),
+          back,
+          differences::add);
       var audit = new RowAudit(!back.partitionBy().isEmpty(), progress);
       changes.drain(audit::add);
       back.files().drain(audit::subtract);

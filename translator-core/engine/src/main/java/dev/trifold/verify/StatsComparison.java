@@ -111,7 +111,7 @@ final class StatsComparison {
             + file.location().display()
             + " is "
             + claim
-            + ", and Delta's log gives "
+            + ", and the source gives "
             + known
             + ".");
   }

@@ -13,6 +13,7 @@ import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetRef;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -25,6 +26,7 @@ public final class Verifier {
   private final TargetRef target;
 
   private final boolean footers;
+  private final Map<Long, Source.Audit> audits;
 
   private final List<String> differences = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
@@ -33,7 +35,13 @@ public final class Verifier {
   private OptionalLong version = OptionalLong.empty();
   private OptionalLong head = OptionalLong.empty();
 
-  private Verifier(Source source, DataFiles dataFiles, TargetRef target, boolean footers) {
+  private Verifier(
+      Source source,
+      DataFiles dataFiles,
+      TargetRef target,
+      boolean footers,
+      Map<Long, Source.Audit> audits) {
+    this.audits = audits;
     this.source = source;
     this.dataFiles = dataFiles;
     this.target = target;
@@ -45,10 +53,16 @@ public final class Verifier {
    * Verifies. Never throws.
    *
    * @param footers also open every data file's footer
+   * @param audits of the source, by version. The targets of one table share them.
    */
   public static Verification verify(
-      String sourceFormat, Source source, DataFiles dataFiles, TargetRef target, boolean footers) {
-    var verifier = new Verifier(source, dataFiles, target, footers);
+      String sourceFormat,
+      Source source,
+      DataFiles dataFiles,
+      TargetRef target,
+      boolean footers,
+      Map<Long, Source.Audit> audits) {
+    var verifier = new Verifier(source, dataFiles, target, footers, audits);
     Optional<TrifoldException> error = Optional.empty();
     try {
       verifier.compare();
@@ -80,7 +94,7 @@ public final class Verifier {
     }
     if (compareTarget(target.admin().readBack())) {
       // The read-back is let go by now, so that the two never share the heap.
-      Source.Audit audit = source.audit(version.orElseThrow());
+      Source.Audit audit = audits.computeIfAbsent(version.orElseThrow(), source::audit);
       audit.differences().forEach(this::differ);
       audit.unavailable().map(Text::oneLine).ifPresent(warnings::add);
     }
@@ -97,10 +111,19 @@ public final class Verifier {
       return false;
     }
     Update snapshot = log.snapshot(position.version(), target.provider().descriptor().detail());
-    SchemaComparison.run(target.provider().shown(snapshot.state()), back, this::differ);
+    SchemaComparison.run(
+        target.provider().shown(snapshot.state(), !back.partitionBy().isEmpty()),
+        back,
+        this::differ);
     files =
         new FileListComparison(
-                dataFiles, snapshot.state(), back, target.context(), footers, this::differ)
+                dataFiles,
+                snapshot.state(),
+                back,
+                target.context(),
+                footers,
+                target.provider().descriptor().detail(),
+                this::differ)
             .run(snapshot.changes());
     return true;
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.DataFile;
+import dev.trifold.model.Detail;
 import dev.trifold.model.Position;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
@@ -186,6 +187,10 @@ public abstract class TargetContract extends RepairContract {
                           Progress.NONE,
                           more -> {},
                           () -> 0,
+                          () ->
+                              source
+                                  .open(Optional.empty())
+                                  .snapshot(update.state().version(), Detail.FILES),
                           footer -> {}))) {
                 update.changes().drain(write::accept);
                 write.commit(update.state().position());

@@ -126,7 +126,9 @@ public abstract class TargetFixture {
             describe(
                 listed.location(),
                 bytes,
-                provider().shown(state).partitionBy().isEmpty() ? List.of() : file.partition(),
+                provider().shown(state, !listed.partition().isEmpty()).partitionBy().isEmpty()
+                    ? List.of()
+                    : file.partition(),
                 deleted.map(DeletionVector::positions).orElse(LongStream.empty().iterator())));
   }
 

@@ -6,8 +6,9 @@ import dev.trifold.model.Detail;
 import dev.trifold.model.Inspection;
 import dev.trifold.model.TableState;
 import dev.trifold.parquet.copy.ParquetCopy;
+import dev.trifold.parquet.footer.FooterDecoder;
 import dev.trifold.parquet.footer.FooterInspector;
-import dev.trifold.parquet.footer.ParquetFooter;
+import dev.trifold.parquet.footer.StoredFooter;
 import dev.trifold.spi.DataFiles;
 import dev.trifold.spi.PlannedCopy;
 import dev.trifold.spi.SyncContext;
@@ -18,6 +19,7 @@ public final class ParquetFiles implements DataFiles {
   private final SyncContext context;
   private final SharedFooters footers;
   private final FooterInspector inspector;
+  private final FooterDecoder decoder = new FooterDecoder();
 
   /** Stands for this instance among those that share footers, and keeps nothing of it alive. */
   private final Object identity = new Object();
@@ -35,22 +37,20 @@ public final class ParquetFiles implements DataFiles {
 
   @Override
   public Inspection inspect(TableState state, DataFile file, Detail detail) {
-    return inspector.inspect(state, file, footerOf(state, file), state.mappedById(), detail);
+    return footerOf(state, file)
+        .use(
+            decoder,
+            0,
+            footer -> inspector.inspect(state, file, footer, state.mappedById(), detail));
   }
 
   @Override
   public PlannedCopy planCopy(TableState state, DataFile file, CopyLayout layout) {
     return ParquetCopy.plan(
-        context.storage(),
-        inspector,
-        state,
-        file,
-        layout,
-        footerOf(state, file),
-        state.mappedById());
+        context.storage(), inspector, state, file, layout, footerOf(state, file), decoder);
   }
 
-  private ParquetFooter footerOf(TableState state, DataFile file) {
+  private StoredFooter footerOf(TableState state, DataFile file) {
     return footers.read(identity, context, state.position().tableId(), file);
   }
 }

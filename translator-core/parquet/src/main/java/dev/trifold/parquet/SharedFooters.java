@@ -1,7 +1,7 @@
 package dev.trifold.parquet;
 
 import dev.trifold.model.DataFile;
-import dev.trifold.parquet.footer.ParquetFooter;
+import dev.trifold.parquet.footer.StoredFooter;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.Location;
 import java.util.HashSet;
@@ -28,7 +28,7 @@ public final class SharedFooters {
   private record Key(String tableId, Location file, long claimedBytes) {}
 
   private static final class Entry {
-    final CompletableFuture<Optional<ParquetFooter.Encoded>> footer = new CompletableFuture<>();
+    final CompletableFuture<Optional<StoredFooter>> footer = new CompletableFuture<>();
     final Set<Object> takenBy = new HashSet<>();
     final long fetchedAt;
     long bytes;
@@ -78,22 +78,19 @@ public final class SharedFooters {
   }
 
   /** A reader that asks again gets a fresh read, since the file may have been repaired. */
-  ParquetFooter read(Object reader, SyncContext context, String tableId, DataFile file) {
-    Supplier<ParquetFooter.Encoded> fetch =
-        () -> ParquetFooter.fetch(context.storage(), file.location(), file.bytes());
-    return ParquetFooter.decode(
-        file.location(),
-        targets < 2
-            ? fetch.get()
-            : shared(
-                reader,
-                new Key(tableId, file.location(), file.bytes()),
-                context.clock().millis(),
-                fetch));
+  StoredFooter read(Object reader, SyncContext context, String tableId, DataFile file) {
+    Supplier<StoredFooter> fetch =
+        () -> StoredFooter.fetch(context.storage(), file.location(), file.bytes());
+    return targets < 2
+        ? fetch.get()
+        : shared(
+            reader,
+            new Key(tableId, file.location(), file.bytes()),
+            context.clock().millis(),
+            fetch);
   }
 
-  private ParquetFooter.Encoded shared(
-      Object reader, Key key, long now, Supplier<ParquetFooter.Encoded> fetch) {
+  private StoredFooter shared(Object reader, Key key, long now, Supplier<StoredFooter> fetch) {
     var mine = new Entry(now);
     Entry entry;
     synchronized (pool) {
@@ -112,10 +109,9 @@ public final class SharedFooters {
     return entry == mine ? fetchInto(key, mine, fetch) : entry.footer.join().orElseGet(fetch);
   }
 
-  private ParquetFooter.Encoded fetchInto(
-      Key key, Entry entry, Supplier<ParquetFooter.Encoded> fetch) {
+  private StoredFooter fetchInto(Key key, Entry entry, Supplier<StoredFooter> fetch) {
     try {
-      ParquetFooter.Encoded footer = fetch.get();
+      StoredFooter footer = fetch.get();
       entry.footer.complete(Optional.of(footer));
       return footer;
     } finally {
@@ -123,8 +119,7 @@ public final class SharedFooters {
       synchronized (pool) {
         if (pool.entries.get(key) == entry) {
           entry.bytes =
-              BYTES_OF_AN_ENTRY
-                  + entry.footer.join().map(footer -> footer.bytes().length).orElse(0);
+              BYTES_OF_AN_ENTRY + entry.footer.join().map(StoredFooter::heapBytes).orElse(0);
           pool.bytes += entry.bytes;
         }
       }

@@ -98,7 +98,7 @@ final class GlueFixture implements AutoCloseable {
             held.target(),
             held.synced(),
             held.state(),
-            new CatalogEntry.HudiTable(() -> partitions),
+            new CatalogEntry.HudiTable(true, () -> partitions),
             held.isNewest());
   }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.execution.datasources.FilePartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -53,6 +54,52 @@ class MirrorReadersTest {
     Rows.of(table.readers().mirrorFromCatalog())
         .assertSameAs(table.delta().rows(), HUDI_MIRROR, "in the catalog");
     table.assertVerifies();
+    table.write("DELETE FROM $t").syncAndCompare("--reader-grace", "0s");
+  }
+
+  @Test
+  @GlueReaders
+  void aFilterOpensOnlyItsPartitionUntilANullArrives(Lake lake) {
+    SyncedTable table = lake.table(HUDI_MIRROR);
+    table.write(
+        """
+        CREATE TABLE $t USING delta PARTITIONED BY (city, day) TBLPROPERTIES (delta.enableDeletionVectors = true)
+        AS SELECT element_at(array('Oslo', 'São Paulo', 'a/b=50%'), int(id % 3) + 1) city, id,
+          date_add(DATE '2024-01-01', int(id % 2)) day FROM range(0, 12, 1, 1)""");
+    table.syncAndCompare();
+    table
+        .write(
+            "DELETE FROM $t WHERE id = 1", "INSERT INTO $t VALUES ('Lima', 20, DATE '2024-01-01')")
+        .syncAndCompare();
+
+    List<String> filters =
+        List.of(
+            "city = 'São Paulo'",
+            "city = 'a/b=50%' AND day = '2024-01-02'",
+            "day > '2024-01-01'",
+            "city IS NULL",
+            "id > 9");
+    table.assertFiltersAgree(HUDI_MIRROR, filters);
+    assertThat(
+            table
+                .readers()
+                .read(HUDI_MIRROR)
+                .where("city = 'Oslo'")
+                .queryExecution()
+                .toRdd()
+                .partitions())
+        .flatMap(split -> List.of(((FilePartition) split).files()))
+        .hasSize(2);
+    Map<Long, String> instants = instants(table);
+    Rows.of(asOf(table, instants.get(0L)))
+        .assertSameAs(table.delta().rowsAt(0), HUDI_MIRROR, "as of 0");
+    assertThat(idsAdded(table, instants.get(1L), instants.get(2L))).containsExactly(20L);
+    table.assertVerifies();
+
+    table.write("INSERT INTO $t VALUES (NULL, 21, NULL)").syncAndCompare();
+    table.assertFiltersAgree(HUDI_MIRROR, filters);
+    table.write("DELETE FROM $t WHERE city IS NULL").syncAndCompare("--full");
+    table.assertFiltersAgree(HUDI_MIRROR, filters);
     table.write("DELETE FROM $t").syncAndCompare("--reader-grace", "0s");
   }
 

@@ -161,7 +161,7 @@ class EngineTest {
             "hudi",
             synced,
             state,
-            new CatalogEntry.HudiTable(() -> partitions),
+            new CatalogEntry.HudiTable(true, () -> partitions),
             () -> true));
   }
 

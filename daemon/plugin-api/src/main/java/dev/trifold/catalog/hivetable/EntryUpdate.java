@@ -50,6 +50,14 @@ final class EntryUpdate {
     throw terms.contended(label);
   }
 
+  void addPartitions() {
+    TableDefinition definition = definition();
+    if (read().filter(entry -> entry.hasKeysOf(definition)).isPresent()) {
+      HivePartitions partitions = database.partitions(name, definition);
+      partitions.add(PartitionDifference.between(partitions, definition, wanted()).missing());
+    }
+  }
+
   void inspect() {
     OwnEntry entry = read().orElseThrow(() -> terms.behind(label, "does not exist"));
     if (!entry.names(publication)) {

@@ -42,6 +42,13 @@ public final class HivePublisher implements Publisher {
   }
 
   @Override
+  public void addPartitions(Publication publication) {
+    try (HiveDatabase database = connect.get()) {
+      new EntryUpdate(database, names, publication).addPartitions();
+    }
+  }
+
+  @Override
   public void inspect(Publication publication) {
     try (HiveDatabase database = connect.get()) {
       new EntryUpdate(database, names, publication).inspect();

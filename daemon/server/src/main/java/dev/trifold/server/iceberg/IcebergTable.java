@@ -46,12 +46,8 @@ record IcebergTable(TableRunner runner) {
    * Asks the storage, so it also knows what another daemon or a command wrote a moment ago. It does
    * not say whose the file is.
    */
-  Optional<Location> newestLocation() {
-    return target().admin().newestMetadata();
-  }
-
   Optional<StoredFile> newestFile() {
-    return newestLocation().map(this::stat);
+    return target().admin().newestMetadata();
   }
 
   StoredFile stat(Location file) {

@@ -1,5 +1,7 @@
 package dev.trifold.server.iceberg;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.TableState;
@@ -12,6 +14,8 @@ import dev.trifold.spi.Explaining;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.storage.StoredFile;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 final class MetadataChecks {
   /** Of larger files, one store has only one parsed at a time. */
   private static final long MAX_SMALL_BYTES = 256 << 10;
+
+  private static final long MAX_CACHED_BYTES = 16 << 20;
 
   private static final Set<String> NOT_OURS =
       Stream.of(
@@ -60,6 +66,7 @@ final class MetadataChecks {
       TargetCommit held, List<Finding> misread, Map<String, List<Finding>> misreadBefore) {}
 
   private static final class LastCheck {
+    private final SharedQuestion<Optional<StoredFile>> newestFile = new SharedQuestion<>();
     private volatile @Nullable Checked checked;
 
     Optional<Checked> get() {
@@ -69,6 +76,12 @@ final class MetadataChecks {
 
   private final Map<TableRunner, LastCheck> lastChecks =
       Collections.synchronizedMap(new WeakHashMap<>());
+  private final Cache<StoredFile, byte[]> contents =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_CACHED_BYTES)
+          .<StoredFile, byte[]>weigher((file, content) -> content.length)
+          .build();
   private final Map<Object, Object> storeLocks = new ConcurrentHashMap<>();
 
   /** Why the daemon's syncs take the target for someone else's or for damaged, if they do. */
@@ -82,7 +95,9 @@ final class MetadataChecks {
    * @param parsed whether the caller needs what only a parse tells
    */
   Optional<Checked> newest(IcebergTable table, boolean parsed) {
-    Optional<Checked> newest = table.newestFile().flatMap(file -> check(table, file, parsed));
+    LastCheck last = lastChecks.computeIfAbsent(table.runner(), runner -> new LastCheck());
+    Optional<Checked> newest =
+        last.newestFile.ask(table::newestFile).flatMap(file -> check(table, last, file, parsed));
     Optional<TrifoldException> fault = newest.flatMap(Checked::fault);
     if (fault.isPresent()) {
       throw new HttpError(HttpError.NOT_RETRIED, fault.get());
@@ -90,8 +105,21 @@ final class MetadataChecks {
     return newest;
   }
 
-  private Optional<Checked> check(IcebergTable table, StoredFile file, boolean parsed) {
-    LastCheck last = lastChecks.computeIfAbsent(table.runner(), runner -> new LastCheck());
+  /** A small file is read once for all its readers. Its tag tells it from another of its name. */
+  InputStream open(IcebergTable table, StoredFile file) {
+    if (file.bytes() > MAX_SMALL_BYTES) {
+      return table.storage().open(file.location());
+    }
+    byte[] content = contents.getIfPresent(file);
+    if (content == null) {
+      content = table.storage().read(file.location());
+      contents.put(file, content);
+    }
+    return new ByteArrayInputStream(content);
+  }
+
+  private Optional<Checked> check(
+      IcebergTable table, LastCheck last, StoredFile file, boolean parsed) {
     Optional<Checked> known = recall(table, last, file, parsed);
     if (known.isPresent()) {
       return known;

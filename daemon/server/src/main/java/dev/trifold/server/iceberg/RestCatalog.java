@@ -240,7 +240,7 @@ public final class RestCatalog implements Endpoint {
 
   private static boolean hasMetadata(IcebergTable table) {
     try {
-      return table.newestLocation().isPresent();
+      return table.newestFile().isPresent();
     } catch (TrifoldException e) {
       return false;
     }

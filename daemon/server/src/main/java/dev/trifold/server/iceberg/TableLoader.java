@@ -45,7 +45,7 @@ final class TableLoader {
   private static final Duration WAIT_FOR_A_SYNC = Duration.ofSeconds(10);
 
   private final MetadataChecks checks = new MetadataChecks();
-  private final Map<TableRunner, HeadQuestions> questions =
+  private final Map<TableRunner, SharedQuestion<Source.Head>> questions =
       Collections.synchronizedMap(new WeakHashMap<>());
   private final CredentialVending vending;
 
@@ -91,7 +91,10 @@ final class TableLoader {
     }
     Source.Head head;
     try {
-      head = questions.computeIfAbsent(runner, key -> new HeadQuestions()).ask(runner);
+      head =
+          questions
+              .computeIfAbsent(runner, key -> new SharedQuestion<>())
+              .ask(() -> headOf(runner));
     } catch (TrifoldException unreadable) {
       if (unreadable.is(ErrorCode.ACCESS_POLICY)) {
         throw new HttpError(403, unreadable);
@@ -103,6 +106,15 @@ final class TableLoader {
         reached,
         WAIT_FOR_A_SYNC,
         () -> serve(table, request, reached.isCancelled() || !reached.join()));
+  }
+
+  /** Takes one round trip if nothing has changed since the table's last poll. */
+  private static Source.Head headOf(TableRunner runner) {
+    Source source = runner.job().source();
+    return runner
+        .head()
+        .map(known -> source.pollByName(known, true))
+        .orElseGet(() -> source.poll(Optional.empty()));
   }
 
   private static void requireNoAccessPolicy(IcebergTable table) {
@@ -173,7 +185,7 @@ final class TableLoader {
         List.of(
             text("{\"metadata-location\":" + location + ",\"metadata\":"),
             hidden.isEmpty()
-                ? table.storage().open(file.location())
+                ? checks.open(table, file)
                 : new ByteArrayInputStream(
                     HiddenSnapshots.without(hidden, table.storage().read(file.location()))),
             text(vended.map(TableLoader::credentialFields).orElse(",\"config\":{}") + "}\n"));

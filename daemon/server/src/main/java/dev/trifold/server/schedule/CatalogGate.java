@@ -57,6 +57,11 @@ final class CatalogGate implements Publisher {
   }
 
   @Override
+  public void addPartitions(Publication publication) {
+    catalog.addPartitions(publication);
+  }
+
+  @Override
   public void inspect(Publication publication) {
     catalog.inspect(publication);
   }

@@ -4,6 +4,7 @@ import dev.trifold.config.TableOrigin;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -30,9 +31,21 @@ final class SearchPace {
     searches.replaceAll((origin, last) -> new LastSearch(last.folders(), last.roundsSince() + 1));
     int folders = searches.values().stream().mapToInt(LastSearch::folders).sum();
     int apart = Math.min(MAX_ROUNDS_APART, (folders + FOLDERS_OF_A_ROUND - 1) / FOLDERS_OF_A_ROUND);
-    var never = new LastSearch(0, apart);
+
     return origins.stream()
-        .filter(origin -> searches.getOrDefault(origin, never).roundsSince() >= apart)
+        .filter(
+            origin ->
+                Optional.ofNullable(searches.get(origin))
+                    .filter(
+                        last ->
+                            last.roundsSince()
+                                < Math.max(apart, last.folders() == 0 ? 0 : roundsOfAPoll(origin)))
+                    .isEmpty())
         .toList();
+  }
+
+  /** Whoever polls seldom, to save money, wants no frequent search either. */
+  private static long roundsOfAPoll(TableOrigin origin) {
+    return Math.min(MAX_ROUNDS_APART, origin.poll().orElse(Duration.ZERO).dividedBy(ROUND));
   }
 }

@@ -26,22 +26,39 @@ class PollingCostTest extends SchedulerFixture {
   /** Prints the figures of docs/performance.md. */
   @Test
   void aThousandIdleTablesCostLittleAtThePricesOfS3() {
+    double polling = dollarsAMonth("", ofHours(1));
+
+    assertThat(calls).allMatch(call -> call.matches("(LIST|STAT) .*|READ .*/_delta_log/0+1.json"));
+    // No audit falls into that hour. The next test shows that they cost less than the rest.
+    assertThat(polling).isLessThan(100 - 5);
+  }
+
+  @Test
+  void aSlowPollMakesThemNearlyFreeWithAuditsAndSearches() {
+    assertThat(dollarsAMonth("defaults: {poll: 6h}", ofHours(48))).isLessThan(5);
+
+    assertThat(calls).anyMatch(call -> call.matches("READ .*/_iceberg/.*avro"));
+  }
+
+  private double dollarsAMonth(String setting, Duration watched) {
     int folders = Integer.getInteger("folders", 50);
     IntStream.range(1, 1000).forEach(i -> create("db" + i % folders + "/t" + i));
-    start("prefixes: [s3://lake]");
+    start(setting + "\nprefixes: [s3://lake]");
     pass(ofMinutes(10));
     calls.clear();
 
-    pass(ofHours(1));
+    pass(watched);
 
     assertThat(lake().tables()).hasSize(1000);
-    assertThat(calls).allMatch(call -> call.matches("(LIST|STAT) .*|READ .*/_delta_log/0+1.json"));
     long listings = calls.stream().filter(call -> call.startsWith("LIST")).count();
-    double anHour = listings * 5.0 / 1e6 + (calls.size() - listings) * 0.4 / 1e6;
+    double dollars =
+        (listings * 5.0 / 1e6 + (calls.size() - listings) * 0.4 / 1e6)
+            * HOURS_OF_A_MONTH
+            / watched.toHours();
     System.out.printf(
-        "%d folders: %d LIST and %d HEAD or GET an hour, $%.0f a month%n",
-        folders, listings, calls.size() - listings, anHour * HOURS_OF_A_MONTH);
-    assertThat(anHour * HOURS_OF_A_MONTH).isLessThan(100);
+        "%d folders, %s: %d LIST and %d HEAD or GET in %s, $%.2f a month%n",
+        folders, setting, listings, calls.size() - listings, watched, dollars);
+    return dollars;
   }
 
   @Test

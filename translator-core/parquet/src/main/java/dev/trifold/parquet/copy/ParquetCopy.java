@@ -10,10 +10,12 @@ import dev.trifold.model.Hazard;
 import dev.trifold.model.Inspection;
 import dev.trifold.model.TableState;
 import dev.trifold.parquet.footer.FieldMatcher;
+import dev.trifold.parquet.footer.FooterDecoder;
 import dev.trifold.parquet.footer.FooterInspector;
 import dev.trifold.parquet.footer.ParquetFooter;
 import dev.trifold.parquet.footer.SchemaNode;
 import dev.trifold.parquet.footer.StoredColumn;
+import dev.trifold.parquet.footer.StoredFooter;
 import dev.trifold.parquet.page.PageCompressor;
 import dev.trifold.spi.PlannedCopy;
 import dev.trifold.storage.Location;
@@ -24,8 +26,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,22 +37,31 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.io.ParquetDecodingException;
 
-/** The copy of one Parquet data file. Planning it reads the file's footer, and nothing else. */
+/**
+ * The copy of one Parquet data file. Planning it reads the file's footer, and nothing else. A plan
+ * may wait long for its turn, so it keeps no decoded footer.
+ */
 public final class ParquetCopy implements PlannedCopy {
+  /** The window on the source, and the parts of an upload. */
+  private static final long BUFFER_BYTES = 16 << 20;
+
   private final Storage storage;
   private final Location file;
-  private final ParquetFooter footer;
-  private final SchemaNode stored;
+  private final StoredFooter stored;
+  private final FooterDecoder decoder;
   private final Optional<DeletionVector> applied;
   private final Inspection inspection;
   private final CopiedField schema;
   private final List<List<String>> leftOut;
+  private final boolean changesAnything;
+  private final long digest;
+  private final long rows;
+  private final long pageBytes;
 
   private ParquetCopy(
       Storage storage,
@@ -58,12 +69,15 @@ public final class ParquetCopy implements PlannedCopy {
       TableState state,
       DataFile file,
       CopyLayout layout,
-      ParquetFooter footer,
-      boolean mappedById) {
+      StoredFooter stored,
+      FooterDecoder decoder,
+      ParquetFooter footer) {
     this.storage = storage;
     this.file = file.location();
-    this.footer = footer;
-    this.stored = checkedSchema(file.location(), footer.metadata());
+    this.stored = stored;
+    this.decoder = decoder;
+    SchemaNode root = checkedSchema(file.location(), footer.metadata());
+    boolean mappedById = state.mappedById();
     this.applied =
         file.deletionVector()
             .filter(
@@ -80,20 +94,38 @@ public final class ParquetCopy implements PlannedCopy {
     var planner =
         new SchemaPlanner(
             state, file, layout, footer, new FieldMatcher(footer.metadata(), mappedById), ancient);
-    this.schema = planner.plan(stored);
+    this.schema = planner.plan(root);
     this.leftOut = List.copyOf(planner.leftOut());
+    this.changesAnything =
+        applied.isPresent()
+            || footer.property(ParquetFooter.ARROW_SCHEMA) != null
+            || !isAsPlanned(footer, schema, root);
+    List<ColumnMetaData> encoded = chunksToEncode(footer);
+    this.digest = digestOf(footer, encoded);
+    this.rows =
+        footer.metadata().getNum_rows() - applied.map(DeletionVector::cardinality).orElse(0L);
+    // A footer does not tell the size of pages, and some writers put a whole chunk into one.
+    this.pageBytes =
+        encoded.stream()
+            .mapToLong(
+                chunk -> chunk.getTotal_compressed_size() + 2 * chunk.getTotal_uncompressed_size())
+            .max()
+            .orElse(0);
   }
 
-  /** Takes whether the table's column mapping mode is {@code id}. */
   public static PlannedCopy plan(
       Storage storage,
       FooterInspector inspector,
       TableState state,
       DataFile file,
       CopyLayout layout,
-      ParquetFooter footer,
-      boolean mappedById) {
-    return new ParquetCopy(storage, inspector, state, file, layout, footer, mappedById);
+      StoredFooter stored,
+      FooterDecoder decoder) {
+    return stored.use(
+        decoder,
+        0,
+        footer ->
+            new ParquetCopy(storage, inspector, state, file, layout, stored, decoder, footer));
   }
 
   @Override
@@ -103,9 +135,7 @@ public final class ParquetCopy implements PlannedCopy {
 
   @Override
   public boolean changesAnything() {
-    return applied.isPresent()
-        || footer.property(ParquetFooter.ARROW_SCHEMA) != null
-        || !isAsPlanned(schema, stored);
+    return changesAnything;
   }
 
   @Override
@@ -115,12 +145,18 @@ public final class ParquetCopy implements PlannedCopy {
 
   @Override
   public long digest() {
+    return digest;
+  }
+
+  private long digestOf(ParquetFooter footer, List<ColumnMetaData> encoded) {
     var elements = new ByteArrayOutputStream();
     var text = new StringJoiner("\n");
     try {
-      for (CompressionCodec codec : codecsToEncode()) {
-        text.add(codec + " " + PageCompressor.LIBRARY);
-      }
+      encoded.stream()
+          .map(ColumnMetaData::getCodec)
+          .distinct()
+          .sorted()
+          .forEach(codec -> text.add(codec + " " + PageCompressor.LIBRARY));
       Util.writeFileMetaData(new FileMetaData(1, schema.elements(), 0, List.of()), elements);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -135,13 +171,15 @@ public final class ParquetCopy implements PlannedCopy {
 
   @Override
   public long rows() {
-    return footer.metadata().getNum_rows() - applied.map(DeletionVector::cardinality).orElse(0L);
+    return rows;
   }
 
   @Override
   public void writeTo(SplicingStream out) throws IOException {
     try {
-      new CopyWriter(new OpenParquet(storage, file, footer), schema, out).write(groups());
+      stored.use(decoder, BUFFER_BYTES + pageBytes, footer -> write(footer, out));
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     } catch (ParquetDecodingException e) {
       throw ParquetFooter.damaged(file, e);
     }
@@ -153,9 +191,23 @@ public final class ParquetCopy implements PlannedCopy {
     if (found.isEmpty()) {
       return List.of("The copy " + copy.display() + " does not exist.");
     }
+    return stored.use(
+        decoder, 2 * BUFFER_BYTES + pageBytes, footer -> differences(footer, found.get()));
+  }
+
+  private boolean write(ParquetFooter footer, SplicingStream out) {
+    try {
+      new CopyWriter(new OpenParquet(storage, file, footer), schema, out).write(groupsOf(footer));
+      return true;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private List<String> differences(ParquetFooter footer, StoredFile copy) {
     ParquetFooter copied;
     try {
-      copied = ParquetFooter.read(storage, copy, found.get().bytes());
+      copied = ParquetFooter.read(storage, copy.location(), copy.bytes());
     } catch (TrifoldException e) {
       if (!e.is(ErrorCode.DATA_FILE_DAMAGED)) {
         throw e;
@@ -164,44 +216,43 @@ public final class ParquetCopy implements PlannedCopy {
     }
     try {
       return new CopyComparison(
-              new OpenParquet(storage, file, footer), new OpenParquet(storage, copy, copied))
-          .run(schema, groups());
+              new OpenParquet(storage, file, footer),
+              new OpenParquet(storage, copy.location(), copied))
+          .run(schema, groupsOf(footer));
     } catch (IOException | ParquetDecodingException e) {
       throw ParquetFooter.damaged(file, e);
     }
   }
 
-  /** Those of the source's chunks that may not stay bytes. */
-  private Set<CompressionCodec> codecsToEncode() {
-    Set<CompressionCodec> codecs = EnumSet.noneOf(CompressionCodec.class);
+  /** The source's chunks that may not stay bytes. */
+  private List<ColumnMetaData> chunksToEncode(ParquetFooter footer) {
+    List<ColumnMetaData> chunks = new ArrayList<>();
     for (CopiedField.Leaf leaf : schema.leaves()) {
       if (leaf.column() instanceof CopiedColumn.FromSource column
           && (applied.isPresent() || !column.isUnchanged())) {
-        StoredColumn.of(footer.metadata(), column.leaf())
-            .chunks()
-            .forEach(chunk -> codecs.add(chunk.getCodec()));
+        chunks.addAll(StoredColumn.of(footer.metadata(), column.leaf()).chunks());
       }
     }
-    return codecs;
+    return chunks;
   }
 
-  private List<LiveGroup> groups() {
+  private List<LiveGroup> groupsOf(ParquetFooter footer) {
     return LiveGroup.allOf(file, footer.metadata(), applied);
   }
 
   /** Partition columns that the file holds may stand anywhere in it. */
-  private boolean isAsPlanned(CopiedField planned, SchemaNode group) {
+  private static boolean isAsPlanned(ParquetFooter footer, CopiedField planned, SchemaNode group) {
     Map<String, SchemaNode> byName = new HashMap<>();
     group.children().forEach(child -> byName.put(child.name(), child));
     for (CopiedField child : planned.children()) {
       SchemaNode node = byName.get(child.element().getName());
       if (node == null
           || !ParquetTypes.areAlike(child.element(), node.element())
-          || !isAsPlanned(child, node)
+          || !isAsPlanned(footer, child, node)
           || (child.column() instanceof CopiedColumn.FromSource column
               && !(column.isUnchanged() && column.leaf().chunk() == node.chunk()))
           || (child.column() instanceof CopiedColumn.Repeated constant
-              && !holdsOnly(node, constant))) {
+              && !holdsOnly(footer, node, constant))) {
         return false;
       }
     }
@@ -209,7 +260,8 @@ public final class ParquetCopy implements PlannedCopy {
   }
 
   /** Whether the statistics prove it. They ignore NaN and the sign of zero, so not for floats. */
-  private boolean holdsOnly(SchemaNode leaf, CopiedColumn.Repeated constant) {
+  private static boolean holdsOnly(
+      ParquetFooter footer, SchemaNode leaf, CopiedColumn.Repeated constant) {
     Object value = constant.value();
     byte[] bytes = value == null ? null : constant.values(1).bytesAt(0);
     for (ColumnMetaData chunk : StoredColumn.of(footer.metadata(), leaf).chunks()) {

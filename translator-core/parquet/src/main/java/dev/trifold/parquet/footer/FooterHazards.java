@@ -6,7 +6,9 @@ import dev.trifold.model.Hazard.Kind;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -24,8 +27,17 @@ import org.jspecify.annotations.Nullable;
  * Lays a data file's schema over the table's. What it finds holds for every file of that schema.
  */
 final class FooterHazards {
-  /** A primitive field of the table, at any depth, with its leaf in the file. */
-  record Leaf(Field field, String column, SchemaNode node) {}
+  /** As in a table that Iceberg writes, so that a wide table's manifests stay small. */
+  private static final int MAX_DESCRIBED_COLUMNS = 100;
+
+  /**
+   * A primitive field of the table, at any depth, with its leaf in the file.
+   *
+   * @param isListed whether it is stored in a form that all readers take as it is
+   * @param isComparable whether the footer's bounds are numbers of the same meaning as the log's
+   */
+  record Leaf(
+      Field field, String column, SchemaNode node, boolean isListed, boolean isComparable) {}
 
   /** An array of structs that the file allows to be null. */
   record NullableArray(String column, SchemaNode node) {}
@@ -41,6 +53,7 @@ final class FooterHazards {
   private final List<NullableArray> nullableArrays = new ArrayList<>();
   private final List<Hazard> hazards = new ArrayList<>();
   private final List<Column> columnsWithStats;
+  private final BitSet described = new BitSet();
 
   FooterHazards(Type.Struct schema, FileMetaData footer, boolean mappedById) {
     this.schema = schema;
@@ -48,6 +61,11 @@ final class FooterHazards {
     this.mappedById = mappedById;
     this.matcher = new FieldMatcher(footer, mappedById);
     this.columnsWithStats = Column.leavesOf(schema);
+    IntStream.range(0, columnsWithStats.size())
+        .boxed()
+        .sorted(Comparator.comparingInt(i -> columnsWithStats.get(i).path().size()))
+        .limit(MAX_DESCRIBED_COLUMNS)
+        .forEach(described::set);
     boolean tableHasIds = schema.fields().get(0).id().isPresent();
     this.bothHaveIds = matcher.fileHasIds() && tableHasIds;
     struct(schema, SchemaNode.rootOf(footer), "", List.of());
@@ -60,7 +78,9 @@ final class FooterHazards {
 
   @SuppressWarnings("ReferenceEquality") // Versions that share a schema share the object.
   boolean holdFor(Type.Struct tableSchema, FileMetaData footer, boolean byId) {
-    return tableSchema == schema && byId == mappedById && footer.getSchema().equals(fileSchema);
+    return tableSchema == schema
+        && byId == mappedById
+        && (footer.getSchema() == fileSchema || footer.getSchema().equals(fileSchema));
   }
 
   List<Leaf> leaves() {
@@ -74,6 +94,11 @@ final class FooterHazards {
   /** See {@link Column#leavesOf}. */
   List<Column> columnsWithStats() {
     return columnsWithStats;
+  }
+
+  /** Those that get statistics though the log has none: the first ones, and nested ones last. */
+  BitSet described() {
+    return described;
   }
 
   List<Hazard> found() {
@@ -195,11 +220,18 @@ final class FooterHazards {
   }
 
   private void primitive(Field field, SchemaNode node, String column) {
-    var leaf = new Leaf(field, column, node);
+    var stored = new StoredColumn(node.element(), List.of());
+    List<Kind> kinds = StoredForms.hazardsOf(stored, field.type());
+    var leaf =
+        new Leaf(
+            field,
+            column,
+            node,
+            kinds.stream().allMatch(Kind.NEEDS_ROW_READER::equals),
+            stored.holds(field.type()) && !stored.isUnsigned() && !stored.hasOtherUnitThanMicros());
     leaves.add(leaf);
     leafOfField.put(field, leaf);
-    StoredForms.hazardsOf(new StoredColumn(node.element(), List.of()), field.type())
-        .forEach(kind -> report(kind, column));
+    kinds.forEach(kind -> report(kind, column));
   }
 
   private void report(Kind kind, String column) {

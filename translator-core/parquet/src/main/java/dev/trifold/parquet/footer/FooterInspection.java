@@ -5,6 +5,7 @@ import dev.trifold.model.Column;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.Detail;
+import dev.trifold.model.FileLayout;
 import dev.trifold.model.Hazard;
 import dev.trifold.model.Inspection;
 import dev.trifold.model.TableState;
@@ -13,12 +14,13 @@ import dev.trifold.model.Type.Field;
 import dev.trifold.model.ValueOrder;
 import dev.trifold.storage.Storage;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Holds what is claimed about a data file against its footer. */
+/** Holds what is claimed about a data file against its footer, and adds what the footer knows. */
 final class FooterInspection {
   /** Writers cut at 64 bytes or more, and a character takes at most four. */
   private static final int MIN_CUT_LENGTH = 15;
@@ -58,11 +60,11 @@ final class FooterInspection {
     if (otherRows) {
       falseClaims.add("it has " + Text.count(rows, "row") + ", not " + file.rows().getAsLong());
     }
-    List<ColumnStats> stats = new ArrayList<>(otherRows ? List.of() : file.stats());
+    DataFile corrected =
+        file.with(footer.fileBytes(), OptionalLong.of(rows), otherRows ? List.of() : file.stats());
     if (detail == Detail.STATISTICS) {
-      checkValues(stats);
+      corrected = describe(corrected);
     }
-    DataFile corrected = file.with(footer.fileBytes(), OptionalLong.of(rows), stats);
     return new Inspection(corrected.having(hazards), falseClaims);
   }
 
@@ -75,31 +77,42 @@ final class FooterInspection {
     return new Inspection(found.with(found.bytes(), found.rows(), stats), falseClaims);
   }
 
-  /** Drops the statistics that the footer refutes. */
-  private void checkValues(List<ColumnStats> stats) {
-    var claims = new IdentityHashMap<Field, ColumnStats>(stats.size());
-    for (int i = 0; i < stats.size(); i++) {
-      Column leaf = columns.columnsWithStats().get(i);
-      String refuted =
-          state.isPartitionedBy(leaf)
-              ? null
-              : refute(stats.get(i), leaf.type(), storageOf(leaf.field()));
-      if (refuted != null) {
-        stats.set(i, ColumnStats.UNKNOWN);
-      }
-      // With deleted rows, statistics may truly describe only the rest, but no footer can confirm
-      // it.
-      if (refuted != null && file.deletionVector().isEmpty()) {
-        falseClaims.add("column " + leaf.name() + " " + refuted);
-      }
-      claims.put(leaf.field(), stats.get(i));
-    }
+  private DataFile describe(DataFile logged) {
+    List<Column> leaves = columns.columnsWithStats();
+    var known = new FooterStats(footer);
     var values = new ValueHazards(storage, file.location(), footer, hazards);
+    var checked = new BitSet();
+    var stats = new ColumnStats[leaves.size()];
+    long[] bytes = new long[leaves.size()];
+    int described = 0;
+    for (int i = 0; i < stats.length; i++) {
+      Column column = leaves.get(i);
+      ColumnStats claimed = logged.stats().isEmpty() ? ColumnStats.UNKNOWN : logged.stats().get(i);
+      stats[i] = claimed;
+      bytes[i] = -1;
+      if ((claimed.isUnknown() && !columns.described().get(i)) || state.isPartitionedBy(column)) {
+        continue;
+      }
+      described = i + 1;
+      FooterHazards.Leaf leaf = columns.leafOf(column.field());
+      if (leaf == null) {
+        stats[i] = unlessRefuted(column, claimed, null, null);
+        continue;
+      }
+      StoredColumn stored = StoredColumn.of(footer.metadata(), leaf.node());
+      var totals = new ChunkTotals(stored, column.type());
+      claimed = unlessRefuted(column, claimed, leaf, totals);
+      values.check(leaf, stored, totals, claimed);
+      checked.set(leaf.node().chunk());
+      stats[i] = known.of(leaf, stored, totals, claimed);
+      bytes[i] = totals.storedBytes();
+    }
     for (FooterHazards.Leaf leaf : columns.leaves()) {
-      values.check(
-          leaf,
-          StoredColumn.of(footer.metadata(), leaf.node()),
-          claims.getOrDefault(leaf.field(), ColumnStats.UNKNOWN));
+      if (!checked.get(leaf.node().chunk())) {
+        StoredColumn stored = StoredColumn.of(footer.metadata(), leaf.node());
+        values.check(
+            leaf, stored, new ChunkTotals(stored, leaf.field().type()), ColumnStats.UNKNOWN);
+      }
     }
     columns.nullableArrays().forEach(values::check);
     for (int i = 0; i < state.partitionBy().size(); i++) {
@@ -108,6 +121,25 @@ final class FooterInspection {
         Hazard.ofAbsentPartition(column, file.partition().get(i), hazards);
       }
     }
+    return logged
+        .with(
+            logged.bytes(),
+            logged.rows(),
+            ColumnStats.padded(Arrays.copyOf(stats, described), stats.length))
+        .laidOut(new FileLayout(known.rowGroupOffsets(), Arrays.copyOf(bytes, described)));
+  }
+
+  private ColumnStats unlessRefuted(
+      Column column,
+      ColumnStats claimed,
+      FooterHazards.@Nullable Leaf leaf,
+      @Nullable ChunkTotals stored) {
+    String refuted = refute(claimed, column.type(), leaf, stored);
+    // With deleted rows, statistics may truly describe only the rest, but no footer can confirm it.
+    if (refuted != null && file.deletionVector().isEmpty()) {
+      falseClaims.add("column " + column.name() + " " + refuted);
+    }
+    return refuted == null ? claimed : ColumnStats.UNKNOWN;
   }
 
   private @Nullable StoredColumn storageOf(Field field) {
@@ -134,30 +166,32 @@ final class FooterInspection {
   }
 
   /** What the footer has against a column's statistics, or null. */
-  private @Nullable String refute(ColumnStats claimed, Type type, @Nullable StoredColumn stored) {
+  private @Nullable String refute(
+      ColumnStats claimed,
+      Type type,
+      FooterHazards.@Nullable Leaf leaf,
+      @Nullable ChunkTotals stored) {
     Long nulls = claimed.nulls();
-    OptionalLong storedNulls = stored == null ? OptionalLong.of(rows) : stored.nulls();
-    if (nulls != null && type != Type.Simple.VARIANT && storedNulls.orElse(nulls) != nulls) {
-      return "has " + Text.count(storedNulls.getAsLong(), "null") + ", not " + nulls;
+    long storedNulls = stored == null ? rows : stored.nulls();
+    if (nulls != null && type != Type.Simple.VARIANT && storedNulls >= 0 && storedNulls != nulls) {
+      return "has " + Text.count(storedNulls, "null") + ", not " + nulls;
     }
-    if (stored == null
-        || !stored.holds(type)
-        || stored.isUnsigned()
-        || stored.hasOtherUnitThanMicros()) {
+    if (stored == null || leaf == null || !leaf.isComparable()) {
       return null;
     }
     Object lower = claimed.lower();
     Object upper = claimed.upper();
     // Values are left out of the message, since it goes to logs.
-    if (lower != null && lies(stored.extreme(type, false), lower, false)) {
+    if (lower != null && lies(stored.least(), lower, false)) {
       return "has a value below its minimum";
     }
-    if (upper != null && lies(stored.extreme(type, true), upper, true)) {
+    if (upper != null && lies(stored.greatest(), upper, true)) {
       return "has a value above its maximum";
     }
     // Spark takes bounds from the rows. Others sum up the row groups, and skip those with none.
-    boolean summedUp = footer.property("org.apache.spark.version") == null;
-    return (lower != null || upper != null) && summedUp && stored.isPartlyBounded()
+    return (lower != null || upper != null)
+            && stored.isPartlyBounded()
+            && footer.property("org.apache.spark.version") == null
         ? "has row groups that its minimum and maximum may leave out"
         : null;
   }

@@ -21,10 +21,16 @@ public final class LegacyCalendar {
   private final StoredColumn column;
   private final ParquetFooter footer;
   private final Type type;
+  private final ChunkTotals totals;
 
   /** Takes the type of the table's column, which may have been widened from a date. */
   public LegacyCalendar(StoredColumn column, Type type, ParquetFooter footer) {
+    this(column, type, footer, new ChunkTotals(column, type));
+  }
+
+  LegacyCalendar(StoredColumn column, Type type, ParquetFooter footer, ChunkTotals totals) {
     this.column = column;
+    this.totals = totals;
     this.footer = footer;
     boolean days = column.element().getType() == org.apache.parquet.format.Type.INT32;
     this.type = type == Simple.TIMESTAMP_NTZ && days ? Simple.DATE : type;
@@ -67,10 +73,10 @@ public final class LegacyCalendar {
    */
   boolean isUnsettled(@Nullable Object loggedLeast) {
     return hasCalendar()
-        && (isSparksHybrid() || mayBeHives())
-        && !isAllModern()
         && logged(loggedLeast).isEmpty()
-        && storedLeast().orElse(Long.MAX_VALUE) >= firstAgreed();
+        && !isAllModern()
+        && storedLeast().orElse(Long.MAX_VALUE) >= firstAgreed()
+        && (isSparksHybrid() || mayBeHives());
   }
 
   /** Whether the calendars differ on a value, as the column stores it. */
@@ -107,9 +113,8 @@ public final class LegacyCalendar {
 
   /** Whether the footer proves that both calendars agree on every value. */
   private boolean isAllModern() {
-    long values = column.chunks().stream().mapToLong(chunk -> chunk.getNum_values()).sum();
-    return column.nulls().equals(OptionalLong.of(values))
-        || (!column.isPartlyBounded() && storedLeast().orElse(Long.MIN_VALUE) >= firstAgreed());
+    return totals.isAllNull()
+        || (!totals.isPartlyBounded() && storedLeast().orElse(Long.MIN_VALUE) >= firstAgreed());
   }
 
   private boolean hasCalendar() {
@@ -132,7 +137,7 @@ public final class LegacyCalendar {
   }
 
   private OptionalLong storedLeast() {
-    if (!(column.extreme(type, false) instanceof Number least)) {
+    if (!(totals.least() instanceof Number least)) {
       return OptionalLong.empty();
     }
     long scale = column.hasOtherUnitThanMicros() ? 1000 : 1;

@@ -5,11 +5,7 @@ import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.parquet.format.ColumnMetaData;
@@ -17,12 +13,10 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A data file's footer, read nearly always in one storage call, with no more of Parquet than its
- * Thrift classes.
+ * A data file's footer, decoded.
  *
  * @param fileBytes the file's true size
  * @param checksum of the footer's bytes, which tells this file from another of its name
@@ -31,49 +25,21 @@ public record ParquetFooter(FileMetaData metadata, long fileBytes, long checksum
   /** The property in which Arrow's writers embed their own schema. */
   public static final String ARROW_SCHEMA = "ARROW:schema";
 
-  private static final int FIRST_GUESS = 64 << 10;
-  private static final int TRAILER = 8;
-  private static final int MAGIC = 0x31524150; // PAR1
-
-  /** A footer as it is stored. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Encoded(byte[] bytes, long fileBytes) {}
-
+  /** For a caller that has room for it; see {@link StoredFooter#use}. */
   public static ParquetFooter read(Storage storage, Location file, long claimedBytes) {
-    return decode(file, fetch(storage, file, claimedBytes));
-  }
-
-  public static Encoded fetch(Storage storage, Location file, long claimedBytes) {
-    long bytes = claimedBytes;
-    byte[] tail = tail(storage, file, bytes);
-    if (tail.length != Math.min(bytes, FIRST_GUESS)) {
-      bytes =
-          storage.stat(file).orElseThrow(() -> TrifoldException.notFound(file.display())).bytes();
-      tail = tail(storage, file, bytes);
-    }
-    ByteBuffer end = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
-    int read = tail.length;
-    int length = read < TRAILER || end.getInt(read - 4) != MAGIC ? -1 : end.getInt(read - TRAILER);
-    if (length < 0 || length > bytes - TRAILER) {
-      throw damaged(file, new IOException("it does not end like one"));
-    }
-    return new Encoded(
-        length <= read - TRAILER
-            ? Arrays.copyOfRange(tail, read - TRAILER - length, read - TRAILER)
-            : storage.read(file, bytes - TRAILER - length, length),
-        bytes);
+    return StoredFooter.fetch(storage, file, claimedBytes).decode(new FooterDecoder());
   }
 
   /**
    * Readers go by the row groups, so their sum replaces the count that the footer gives for all.
    */
-  public static ParquetFooter decode(Location file, Encoded footer) {
+  static ParquetFooter decode(Location file, byte[] bytes, long fileBytes, FooterDecoder decoder) {
     try {
-      FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer.bytes()));
+      FileMetaData metadata = decoder.decode(bytes);
       metadata.setNum_rows(rowsOf(metadata));
       var checksum = new CRC32C();
-      checksum.update(footer.bytes());
-      return new ParquetFooter(metadata, footer.fileBytes(), checksum.getValue());
+      checksum.update(bytes);
+      return new ParquetFooter(metadata, fileBytes, checksum.getValue());
     } catch (IOException e) {
       throw damaged(file, e);
     }
@@ -130,11 +96,5 @@ public record ParquetFooter(FileMetaData metadata, long fileBytes, long checksum
       }
     }
     return null;
-  }
-
-  /** Asks for one byte more than there should be, which shows a file that is longer. */
-  private static byte[] tail(Storage storage, Location file, long bytes) {
-    int wanted = (int) Math.min(bytes, FIRST_GUESS);
-    return storage.read(file, bytes - wanted, wanted + 1);
   }
 }

@@ -33,6 +33,7 @@ import dev.trifold.model.Type.Simple;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
 
 /**
  * Judges the physical form in which a file stores a column. It lists the forms that real readers
@@ -77,15 +78,17 @@ public final class StoredForms {
    * filter at the width that they expect: Trino a long, and Iceberg the narrowest for a decimal.
    */
   public static boolean hasMisleadingBloomFilter(StoredColumn values, Type type) {
+    boolean hasFilter = false;
+    for (ColumnMetaData chunk : values.chunks()) {
+      hasFilter |= chunk.getBloom_filter_offset() > 0;
+    }
+    if (!hasFilter) {
+      return false;
+    }
     var form = new StoredForms(values);
-    boolean otherWidth =
-        type instanceof Type.Decimal
-            ? form.is(FIXED_LEN_BYTE_ARRAY, DECIMAL)
-                && form.isListed(type)
-                && !form.hasNarrowestWidth()
-            : type == Simple.LONG && form.isSignedInt();
-    return otherWidth
-        && values.chunks().stream().anyMatch(chunk -> chunk.getBloom_filter_offset() > 0);
+    return type instanceof Type.Decimal
+        ? form.is(FIXED_LEN_BYTE_ARRAY, DECIMAL) && form.isListed(type) && !form.hasNarrowestWidth()
+        : type == Simple.LONG && form.isSignedInt();
   }
 
   /** The narrowest fixed width that holds a decimal. */

@@ -8,7 +8,6 @@ import dev.trifold.storage.Storage;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /** Finds the hazards that depend on a data file's values, and not on its schema alone. */
 final class ValueHazards {
@@ -34,7 +33,7 @@ final class ValueHazards {
   }
 
   /** Takes the statistics that the log gives, and that the footer has not refuted. */
-  void check(FooterHazards.Leaf leaf, StoredColumn stored, ColumnStats logged) {
+  void check(FooterHazards.Leaf leaf, StoredColumn stored, ChunkTotals totals, ColumnStats logged) {
     if (stored.hasNewerEncoding()) {
       found.add(new Hazard(Hazard.Kind.NEEDS_ROW_READER, leaf.column()));
     }
@@ -48,11 +47,10 @@ final class ValueHazards {
       return;
     }
     var scan = new ColumnScan(storage, file, footer, leaf.node());
-    var calendar = new LegacyCalendar(stored, type, footer);
+    var calendar = new LegacyCalendar(stored, type, footer, totals);
     boolean unsettled = calendar.isUnsettled(logged.lower());
     boolean bounded = logged.lower() != null && logged.upper() != null;
-    boolean needsRange =
-        stored.isInt96() && !bounded && !stored.nulls().equals(OptionalLong.of(valuesOf(stored)));
+    boolean needsRange = stored.isInt96() && !bounded && !totals.isAllNull();
     Optional<LongSummaryStatistics> range =
         (unsettled || needsRange) && scan.isWithin(unsettled ? Long.MAX_VALUE : SMALL_COLUMN_BYTES)
             ? Optional.of(scan.range())
@@ -81,7 +79,10 @@ final class ValueHazards {
     List<SchemaNode> leaves = array.node().leaves().toList();
     if (leaves.stream()
         .anyMatch(
-            leaf -> StoredColumn.of(footer.metadata(), leaf).nulls().equals(OptionalLong.of(0)))) {
+            leaf ->
+                new ChunkTotals(StoredColumn.of(footer.metadata(), leaf), Type.Simple.BINARY)
+                        .nulls()
+                    == 0)) {
       return;
     }
     boolean mayBeNull =
@@ -98,9 +99,5 @@ final class ValueHazards {
 
   private static boolean isDistant(long least, long greatest) {
     return least < -MAX_NANOS_IN_MICROS || greatest > MAX_NANOS_IN_MICROS;
-  }
-
-  private static long valuesOf(StoredColumn stored) {
-    return stored.chunks().stream().mapToLong(chunk -> chunk.getNum_values()).sum();
   }
 }

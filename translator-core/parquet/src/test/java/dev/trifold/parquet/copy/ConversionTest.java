@@ -285,7 +285,7 @@ class ConversionTest {
     var unbounded = new ColumnStats(null, null, 1L);
     files.stats = List.of(claimed);
     assertThat(statsAfter(MILLIS, Simple.TIMESTAMP, 1L)).isEqualTo(claimed);
-    assertThat(statsAfter("int32 c", Simple.LONG, 1)).isEqualTo(claimed);
+    assertThat(statsAfter("int32 c", Simple.LONG, 1)).isEqualTo(new ColumnStats(1L, 1L, 1L));
     assertThat(statsAfter("int64 c (TIMESTAMP(NANOS,true))", Simple.TIMESTAMP, 1L))
         .isEqualTo(unbounded);
     assertThat(statsAfter("int32 c (INTEGER(32,false))", Simple.LONG, 1)).isEqualTo(unbounded);

@@ -11,8 +11,10 @@ import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
+import dev.trifold.parquet.footer.FooterDecoder;
 import dev.trifold.parquet.footer.FooterInspector;
 import dev.trifold.parquet.footer.ParquetFooter;
+import dev.trifold.parquet.footer.StoredFooter;
 import dev.trifold.spi.PlannedCopy;
 import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
@@ -147,7 +149,7 @@ final class CopyFixture {
             Optional.empty(),
             Duration.ZERO,
             Set.of(),
-            false);
+            mappedById);
     var file =
         new DataFile(
             source,
@@ -162,8 +164,8 @@ final class CopyFixture {
         state,
         file,
         new CopyLayout(inCopy, List.copyOf(constants), Set.copyOf(options)),
-        ParquetFooter.read(storage, source, file.bytes()),
-        mappedById);
+        StoredFooter.fetch(storage, source, file.bytes()),
+        new FooterDecoder());
   }
 
   /** Writes the copy, which must equal its source, and gives its rows. */
@@ -214,7 +216,7 @@ final class CopyFixture {
   static void editFooter(Path file, Consumer<FileMetaData> edit) throws IOException {
     byte[] bytes = Files.readAllBytes(file);
     int start = bytes.length - 8 - BytesUtils.readIntLittleEndian(bytes, bytes.length - 8);
-    FileMetaData footer = footerOf(file);
+    FileMetaData footer = footerOf(file).deepCopy();
     edit.accept(footer);
     var out = new ByteArrayOutputStream();
     out.write(bytes, 0, start);

@@ -9,11 +9,15 @@ import dev.trifold.model.Type.Simple;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.Storage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -23,6 +27,7 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -37,6 +42,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds our reading of footers against Parquet's file reader. */
 class FooterDifferentialTest {
+  /** One for all files, so that it meets lists that it has seen, and others. */
+  private static final FooterDecoder DECODER = new FooterDecoder();
+
   private static final MessageType STORED =
       MessageTypeParser.parseMessageType(
           """
@@ -65,6 +73,13 @@ class FooterDifferentialTest {
     storage.write(file, Files.readAllBytes(path));
 
     ParquetFooter ours = ParquetFooter.read(storage, file, Files.size(path));
+    byte[] content = Files.readAllBytes(path);
+    int length = ByteBuffer.wrap(content).order(ByteOrder.LITTLE_ENDIAN).getInt(content.length - 8);
+    byte[] encoded = Arrays.copyOfRange(content, content.length - 8 - length, content.length - 8);
+    for (int time = 0; time < 2; time++) {
+      assertThat(DECODER.decode(encoded))
+          .isEqualTo(Util.readFileMetaData(new ByteArrayInputStream(encoded)));
+    }
     var columns = new FooterHazards(SCHEMA, ours.metadata(), false);
 
     try (var parquet =
@@ -82,10 +97,11 @@ class FooterDifferentialTest {
         Field field = SCHEMA.fields().get(i);
         StoredColumn column =
             StoredColumn.of(ours.metadata(), requireNonNull(columns.leafOf(field)).node());
-        assertThat(column.nulls()).hasValue(theirs.getNumNulls());
-        assertThat(column.extreme(field.type(), false))
+        assertThat(new ChunkTotals(column, Type.Simple.BINARY).nulls())
+            .isEqualTo(theirs.getNumNulls());
+        assertThat(new ChunkTotals(column, field.type()).least())
             .isEqualTo(valueOf(theirs.genericGetMin(), field));
-        assertThat(column.extreme(field.type(), true))
+        assertThat(new ChunkTotals(column, field.type()).greatest())
             .isEqualTo(valueOf(theirs.genericGetMax(), field));
       }
     }

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.apache.ApacheHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -136,6 +137,10 @@ final class Lake implements AutoCloseable {
         .filter(object -> !object.key().endsWith("/"));
   }
 
+  void overwrite(String key) {
+    s3.putObject(put -> put.bucket("lake").key(key), RequestBody.fromString("not Parquet"));
+  }
+
   void deleteParquetFilesExcept(String prefix, String location) {
     objects(prefix)
         .filter(object -> object.key().endsWith(".parquet") && !location.endsWith(object.key()))
@@ -202,7 +207,7 @@ final class Lake implements AutoCloseable {
     return this;
   }
 
-  private Child startTrifold(String... arguments) throws IOException {
+  Child startTrifold(String... arguments) throws IOException {
     return product.java(
         List.of("-cp", Modules.classPath("daemon/cli", "classes"), "dev.trifold.cli.Main"),
         arguments);

@@ -2,6 +2,7 @@ package dev.trifold.conformance.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.trino.Session;
 import io.trino.plugin.hudi.HudiPlugin;
 import io.trino.plugin.iceberg.IcebergPlugin;
 import io.trino.spi.type.TimeZoneKey;
@@ -53,7 +54,19 @@ final class Trino implements AutoCloseable {
 
   /** Each row as its values with bars between them. */
   List<String> rows(String sql) {
-    return runner.execute(sql).getMaterializedRows().stream()
+    return rowsIn("trifold", "lake", sql);
+  }
+
+  List<String> rowsIn(String catalog, String schema, String sql) {
+    return runner
+        .execute(
+            Session.builder(runner.getDefaultSession())
+                .setCatalog(catalog)
+                .setSchema(schema)
+                .build(),
+            sql)
+        .getMaterializedRows()
+        .stream()
         .map(row -> row.getFields().stream().map(String::valueOf).collect(Collectors.joining("|")))
         .toList();
   }

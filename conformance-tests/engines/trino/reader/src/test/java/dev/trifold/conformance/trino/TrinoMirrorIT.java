@@ -1,6 +1,7 @@
 package dev.trifold.conformance.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.testing.Child;
 import dev.trifold.testing.Launcher;
@@ -71,6 +72,19 @@ class TrinoMirrorIT {
       assertThat(copies(lake)).isLessThan(withHistory);
       assertThat(trino.rows(query)).isEqualTo(rows);
       assertThat(lake.deltaObjects(FOLDER)).isEqualTo(deltaObjects);
+
+      lake.spark("DELETE FROM %s WHERE p IS NULL", DELTA);
+      lake.spark("UPDATE %s SET p = 8 WHERE id = 0", DELTA);
+      sync(lake, uri, "--full");
+      lake.spark("UPDATE %s SET p = -9 WHERE id = 1", DELTA);
+      sync(lake, uri);
+      assertThat(trino.rows(query)).containsExactly("0|new|8", "1|paid|-9", "2|new|7");
+      // A query that opened another partition's file would now throw.
+      lake.objects(FOLDER + "/_hudi/p=7")
+          .filter(object -> object.key().endsWith(".parquet"))
+          .forEach(object -> lake.overwrite(object.key()));
+      assertThat(trino.rows("SELECT id FROM " + TABLE + " WHERE p = 8")).containsExactly("0");
+      assertThatThrownBy(() -> trino.rows(query)).hasMessageContaining("p=7");
       trino.rows("DROP CATALOG mirror");
     }
   }

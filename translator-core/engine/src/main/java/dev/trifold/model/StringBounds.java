@@ -1,4 +1,4 @@
-package dev.trifold.delta.value;
+package dev.trifold.model;
 
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ public final class StringBounds {
   private StringBounds() {}
 
   /** Any prefix of the least value is a lower bound. */
-  static String lower(String least) {
+  public static String lower(String least) {
     return least.substring(0, soundLength(least, 2 * DEFAULT_PREFIX));
   }
 
@@ -21,7 +21,7 @@ public final class StringBounds {
    * A value that may have been cut is cut a little more, and then raised above all that start with
    * it.
    */
-  static @Nullable String upper(String greatest, int prefixLength) {
+  public static @Nullable String upper(String greatest, int prefixLength) {
     int suspect = Math.min(prefixLength, DEFAULT_PREFIX);
     // The last character before a cut may be what is left of a surrogate pair.
     int length = soundLength(greatest, greatest.length() < suspect ? suspect : suspect - 2);
