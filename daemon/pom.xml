@@ -44,6 +44,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Hadoop and Kafka each name an older one. -->
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.8</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

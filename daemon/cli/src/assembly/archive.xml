@@ -7,6 +7,9 @@
   </formats>
   <files>
     <file>
+      <source>${project.basedir}/src/assembly/README.md</source>
+    </file>
+    <file>
       <source>${project.basedir}/../../bin/trifold</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
@@ -32,7 +35,7 @@
       <includes>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
-        <include>README.md</include>
+        <include>SECURITY.md</include>
         <include>deploy/**</include>
         <include>docs/**</include>
         <include>examples/**</include>
@@ -41,6 +44,7 @@
         <exclude>**/_iceberg/**</exclude>
         <exclude>**/.hoodie/**</exclude>
         <exclude>**/.trifold/**</exclude>
+        <exclude>**/target/**</exclude>
       </excludes>
     </fileSet>
   </fileSets>

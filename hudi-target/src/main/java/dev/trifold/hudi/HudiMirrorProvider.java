@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The Hudi mirror: a plain copy-on-write table of copies. See docs/hudi-mirror.md. */
+/** The Hudi mirror: a plain copy-on-write table of copies. See docs/reference/hudi-mirror.md. */
 public final class HudiMirrorProvider implements TargetProvider {
   public static final String NAME = "hudi-mirror";
 

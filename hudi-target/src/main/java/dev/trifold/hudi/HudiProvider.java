@@ -14,7 +14,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The Hudi target: a copy-on-write table of version 6 over Delta's own folder. See docs/hudi.md.
+ * The Hudi target: a copy-on-write table of version 6 over Delta's own folder. See
+ * docs/reference/hudi.md.
  */
 public final class HudiProvider implements TargetProvider {
   public static final String NAME = "hudi";

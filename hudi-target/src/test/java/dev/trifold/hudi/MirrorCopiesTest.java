@@ -183,11 +183,7 @@ class MirrorCopiesTest extends MirrorFixture {
 
     warm.run(SyncOptions.DEFAULT);
     assertThat(calls.take())
-        .map(call -> call.replaceAll("[0-9a-f]{32}.*", "copy"))
-        .satisfiesExactly(
-            oldest -> assertThat(oldest).isIn("STAT copy", "STAT .hoodie_partition_metadata"),
-            call -> assertThat(call).isEqualTo("LIST .hoodie"),
-            call -> assertThat(call).isEqualTo("LIST .hoodie"));
+        .containsExactly("STAT .hoodie_partition_metadata", "LIST .hoodie", "LIST .hoodie");
 
     source.add(lima);
     warm.run(SyncOptions.DEFAULT);
@@ -198,7 +194,7 @@ class MirrorCopiesTest extends MirrorFixture {
                     .replaceAll("\\d{17}\\.\\d.*", "part")
                     .replaceAll("-?\\d{12,}(-\\w+)?", ""))
         .containsExactly(
-            "STAT copy",
+            "STAT .hoodie_partition_metadata",
             "LIST .hoodie",
             "READ part",
             "CREATE trifold-instant",
@@ -206,6 +202,8 @@ class MirrorCopiesTest extends MirrorFixture {
             "LIST .hoodie",
             "STAT copy",
             "WRITE copy",
+            "STAT .hoodie_partition_metadata",
+            "WRITE .hoodie_partition_metadata",
             "WRITE part",
             "CREATE trifold-step",
             "LIST .hoodie",

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The Iceberg target. See docs/iceberg.md. */
+/** The Iceberg target. See docs/reference/iceberg.md. */
 public final class IcebergProvider implements TargetProvider {
   public static final String NAME = "iceberg";
 

@@ -26,7 +26,7 @@ final class EveryCommand {
           "tag kept",
           "sync --full",
           "purge --yes",
-          "reset --yes");
+          "reset --yes --to iceberg,hudi");
 
   private static final Set<String> OF_ONE_TABLE = Set.of("history", "ddl", "tag", "purge", "reset");
   private static final List<String> ROUTES =
@@ -60,7 +60,7 @@ final class EveryCommand {
         Map.of());
     Path lake = scratch.resolve("lake/db");
     for (int i = 0; i < TABLES_OF_A_LAKE; i++) {
-      var unused = new BigTable(lake.resolve("t" + i), contents, 2, 0);
+      new BigTable(lake.resolve("t" + i), contents, 1, 0).append(1);
     }
     try (var store = new SlowMinio(minio, scratch)) {
       store.upload(scratch.resolve("tiny"), SlowMinio.BUCKET.resolve("tiny"));
@@ -111,6 +111,7 @@ final class EveryCommand {
   }
 
   private void note(String name, Object figure) {
+    System.err.println(columns.get(columns.size() - 1) + ": " + name + " " + figure);
     rows.computeIfAbsent(name, key -> new ArrayList<>(List.of(key))).add(figure);
   }
 }

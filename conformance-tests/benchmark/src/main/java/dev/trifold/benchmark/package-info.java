@@ -1,4 +1,4 @@
-/** Measures the built product on tables that it makes itself. See docs/performance.md. */
+/** Measures the built product on tables that it makes itself. See docs/internals/performance.md. */
 @NullMarked
 package dev.trifold.benchmark;
 

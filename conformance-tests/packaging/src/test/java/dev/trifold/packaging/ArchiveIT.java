@@ -11,13 +11,19 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Unpacks the archive outside the checkout, and uses it as the README says. */
 @DisabledIfSystemProperty(
@@ -62,11 +68,8 @@ class ArchiveIT {
 
   @Test
   void theReadmesCommandsWork() throws Exception {
-    List<String> commands =
-        Files.readAllLines(ROOT.resolve("README.md")).stream()
-            .filter(line -> line.startsWith("bin/trifold ") && line.contains("examples"))
-            .map(line -> line.replaceFirst("\\s+#.*", ""))
-            .toList();
+    List<String> commands = commandsIn(home.resolve("README.md"));
+    assertThat(commandsIn(ROOT.resolve("README.md"))).isEqualTo(commands);
     assertThat(commands).first().isEqualTo("bin/trifold sync examples/bike_trips");
     for (String command : commands) {
       if (command.startsWith("bin/trifold serve")) {
@@ -80,6 +83,104 @@ class ArchiveIT {
     }
     assertThat(home.resolve("examples/bike_trips/_iceberg/metadata/version-hint.text")).exists();
     assertThat(home.resolve("examples/bike_trips/.hoodie/hoodie.properties")).exists();
+    assertQueriesWork(home.resolve("README.md"));
+  }
+
+  @Test
+  void itsReadmeNamesOnlyFilesThatItHas() throws IOException {
+    List<String> named =
+        Pattern.compile("\\]\\(([^)#]+)|(?<![\\w/])((?:\\./|bin/|docs/|examples/)[\\w./]+)")
+            .matcher(Files.readString(home.resolve("README.md")))
+            .results()
+            .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2)))
+            .filter(path -> !path.endsWith("_iceberg"))
+            .toList();
+
+    assertThat(named)
+        .contains("docs/README.md", "bin/trifold")
+        .allSatisfy(path -> assertThat(home.resolve(path)).exists());
+  }
+
+  @ParameterizedTest
+  @MethodSource("guides")
+  void theCommandsOfAGuideWork(String name) throws Exception {
+    Path guide = home.resolve("docs/guides/" + name);
+    String port = Integer.toString(Launcher.freePort());
+    bash("rm -rf demo trifold.yaml examples/bike_trips/{_iceberg,.hoodie}");
+    for (String config : blocksIn(guide, "(?<=`trifold.yaml`:\n\n)```yaml")) {
+      Files.writeString(home.resolve("trifold.yaml"), config);
+    }
+    List<Child> daemons = new ArrayList<>();
+    for (String command : commandsIn(guide)) {
+      if (command.startsWith("bin/trifold serve")) {
+        Child daemon = shell("exec " + command + " --port " + port);
+        daemons.add(daemon);
+        awaitOk(daemon.awaitUrl() + "/ready");
+      } else if (command.startsWith("curl")) {
+        awaitOk(command.replaceFirst(".*(http://[^\" ]*).*", "$1").replace("8470", port));
+      } else {
+        bash(command);
+      }
+    }
+    for (Child daemon : daemons) {
+      daemon.process().destroy();
+      daemon.awaitSuccess();
+    }
+    assertQueriesWork(guide);
+  }
+
+  static List<String> guides() throws IOException {
+    List<String> names = new ArrayList<>();
+    try (Stream<Path> pages = Files.list(ROOT.resolve("docs/guides"))) {
+      for (Path page : pages.sorted().toList()) {
+        if (!commandsIn(page).isEmpty()) {
+          names.add(page.getFileName().toString());
+        }
+      }
+    }
+    assertThat(names)
+        .contains("first-sync.md", "erasure.md", "moving-a-table.md", "uninstalling.md");
+    return names;
+  }
+
+  /** Those of the shell blocks that name no store and no cloud's tool. */
+  private static List<String> commandsIn(Path page) throws IOException {
+    return blocksIn(page, "```sh").stream()
+        .filter(block -> !Pattern.compile("s3://|\\b(aws|kubectl) ").matcher(block).find())
+        .flatMap(String::lines)
+        .map(line -> line.replaceFirst("\\s+#.*", "").strip())
+        .filter(line -> !line.isEmpty())
+        .toList();
+  }
+
+  private static List<String> blocksIn(Path page, String fence) throws IOException {
+    return Pattern.compile(fence + "\n(.*?)```", Pattern.DOTALL)
+        .matcher(Files.readString(page))
+        .results()
+        .map(block -> block.group(1))
+        .toList();
+  }
+
+  /** Runs each query for PyIceberg, where there is one. It must print its last comment. */
+  private static void assertQueriesWork(Path page) throws Exception {
+    String python = System.getProperty("pyiceberg.python", "");
+    for (String query : blocksIn(page, "```python")) {
+      if (!python.isEmpty() && query.contains("pyiceberg")) {
+        assertThat(launcher.start(List.of(python, "-c", query)).awaitSuccess().lines())
+            .contains(query.substring(query.lastIndexOf("# ") + 2).strip());
+      }
+    }
+  }
+
+  private static void awaitOk(String url) throws Exception {
+    var request = HttpRequest.newBuilder(URI.create(url)).build();
+    HttpClient client = HttpClient.newHttpClient();
+    for (int tries = 0;
+        client.send(request, HttpResponse.BodyHandlers.discarding()).statusCode() != 200;
+        tries++) {
+      assertThat(tries).as(url).isLessThan(300);
+      Thread.sleep(100);
+    }
   }
 
   @Test
@@ -117,11 +218,7 @@ class ArchiveIT {
     assertThat(daemon.process().info().command().orElseThrow())
         .as("the launcher execs the JVM")
         .endsWith("java");
-    var load = HttpRequest.newBuilder(URI.create(table)).build();
-    HttpClient client = HttpClient.newHttpClient();
-    while (client.send(load, HttpResponse.BodyHandlers.discarding()).statusCode() != 200) {
-      Thread.sleep(100);
-    }
+    awaitOk(table);
     daemon.process().destroy();
     daemon.awaitSuccess();
   }

@@ -50,6 +50,11 @@ final class CheckCommand extends LakeCommand {
   }
 
   @Override
+  boolean hasProgressBar() {
+    return true;
+  }
+
+  @Override
   Set<String> flagsBesideConfig() {
     return Set.of("--to", "--footers", "--no-footers", "--json");
   }

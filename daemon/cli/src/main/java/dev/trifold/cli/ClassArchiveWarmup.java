@@ -2,10 +2,13 @@ package dev.trifold.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,6 +49,36 @@ public final class ClassArchiveWarmup {
     run("status", table, "--max-lag", "1m");
     run("sync", log.resolve("missing").toString());
     run("--help");
+    syncAnEmptyBucket();
+  }
+
+  /** Loading AWS's SDK is most of a small sync on S3. The bucket is a stub on loopback. */
+  private static void syncAnEmptyBucket() throws IOException {
+    HttpServer stub =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    stub.createContext(
+        "/",
+        exchange -> {
+          byte[] empty =
+              "<ListBucketResult><IsTruncated>false</IsTruncated></ListBucketResult>"
+                  .getBytes(UTF_8);
+          boolean lists = String.valueOf(exchange.getRequestURI().getQuery()).contains("list-type");
+          exchange.sendResponseHeaders(lists ? 200 : 404, lists ? empty.length : -1);
+          exchange.getResponseBody().write(empty, 0, lists ? empty.length : 0);
+          exchange.close();
+        });
+    stub.start();
+    System.setProperty("aws.accessKeyId", "none");
+    System.setProperty("aws.secretAccessKey", "none");
+    try {
+      run(
+          "sync",
+          "s3://bucket/table",
+          "--region=us-east-1",
+          "--s3-endpoint=http://127.0.0.1:" + stub.getAddress().getPort());
+    } finally {
+      stub.stop(0);
+    }
   }
 
   private static void run(String... args) {

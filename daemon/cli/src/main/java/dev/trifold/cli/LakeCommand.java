@@ -47,8 +47,6 @@ abstract class LakeCommand extends TableCommand {
   /** Stands for the target in the result of a failed search. */
   static final String SEARCH = "search";
 
-  private static final int TABLES_AT_ONCE = 4;
-
   @Parameters(
       paramLabel = "<table or prefix>",
       arity = "0..*",
@@ -62,7 +60,7 @@ abstract class LakeCommand extends TableCommand {
   private @Nullable Path config;
 
   private final Map<String, Integer> totals = new LinkedHashMap<>();
-  private int width = TABLES_AT_ONCE;
+  private int width = TableTurns.LARGE_AT_ONCE;
   private int tables;
   private boolean searched;
 
@@ -126,17 +124,28 @@ abstract class LakeCommand extends TableCommand {
   /** Works on several tables at once, and reports on the caller's thread, in their order. */
   final <T> void forEach(
       List<TargetChoice> chosen, Function<TargetChoice, T> work, Consumer<T> report) {
-    if (chosen.size() <= 1) {
-      chosen.forEach(table -> report.accept(work.apply(table)));
-      return;
-    }
+    var turns = new TableTurns(width);
+    boolean isRemote = chosen.stream().anyMatch(table -> !table.job().table().isLocal());
     // The caller works too. All tables are queued at once, so that a large one idles no thread.
-    ExecutorService threads = Executors.newFixedThreadPool(width - 1);
+    ExecutorService threads =
+        Executors.newFixedThreadPool((isRemote ? TableTurns.AT_ONCE : width) - 1);
+    Thread ticker = ProgressBar.ticker(spec(), () -> turns.describe(chosen.size()));
     try {
-      new ParallelCalls(threads, chosen.size()).ahead(chosen, work).forEachRemaining(report);
+      if (chosen.size() > 1 || !hasProgressBar()) {
+        ticker.start();
+      }
+      new ParallelCalls(chosen.size() > 1 ? threads : Runnable::run, chosen.size())
+          .ahead(chosen, table -> turns.run(table, work))
+          .forEachRemaining(report);
     } finally {
+      ticker.interrupt();
       threads.shutdownNow();
     }
+  }
+
+  /** Whether the work on one table shows its own progress. */
+  boolean hasProgressBar() {
+    return false;
   }
 
   /** The table as the Java API has it, with its progress on a bar. */

@@ -73,6 +73,11 @@ final class PrepareCommand extends LakeCommand {
   }
 
   @Override
+  boolean hasProgressBar() {
+    return true;
+  }
+
+  @Override
   Set<String> flagsBesideConfig() {
     return Set.of("--shard", "--to", "--json");
   }

@@ -43,6 +43,32 @@ final class ProgressBar {
         command.commandLine().getErr(), !json && Output.isTerminal(), System::nanoTime);
   }
 
+  /** A thread that, once started, prints a line now and then until it is interrupted. */
+  static Thread ticker(CommandSpec command, Supplier<String> place) {
+    var ticker =
+        new Thread(
+            () -> {
+              try {
+                for (Duration pause = BEFORE_FIRST_LINE; ; pause = BETWEEN_LINES) {
+                  Thread.sleep(pause.toMillis());
+                  command
+                      .commandLine()
+                      .getErr()
+                      .println(
+                          (Output.isTerminal() ? ERASE : "")
+                              + "trifold "
+                              + command.name()
+                              + ": at "
+                              + place.get());
+                }
+              } catch (InterruptedException e) {
+                // The work is done.
+              }
+            });
+    ticker.setDaemon(true);
+    return ticker;
+  }
+
   Progress of(Location table, String target) {
     return new TargetProgress(table, target);
   }

@@ -77,6 +77,11 @@ final class SyncCommand extends LakeCommand {
   }
 
   @Override
+  boolean hasProgressBar() {
+    return true;
+  }
+
+  @Override
   Set<String> flagsBesideConfig() {
     return Set.of("--full", "--footers", "--no-footers", "--dry-run", "--json", "--max-lag");
   }

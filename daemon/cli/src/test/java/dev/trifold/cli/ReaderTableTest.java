@@ -19,7 +19,8 @@ class ReaderTableTest {
             .map(ReaderTableTest::rowOf)
             .collect(Collectors.joining("", "|---|---|---|---|---|---|\n", "\n"));
 
-    assertThat(Files.readString(Launcher.root().resolve("docs/readers.md"))).contains(table);
+    assertThat(Files.readString(Launcher.root().resolve("docs/reference/readers.md")))
+        .contains(table);
   }
 
   private static String rowOf(ReaderFault fault) {

@@ -8,6 +8,7 @@ import dev.trifold.config.inventory.Registry;
 import dev.trifold.plugins.Format;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.TargetAdmin;
+import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetRef;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
@@ -18,7 +19,11 @@ import dev.trifold.verify.Verification;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -40,7 +45,11 @@ class StoredFormatsTest {
 
   static Stream<Arguments> tables() {
     Stream<Arguments> withCopies =
-        Stream.of(SAMPLES.resolve("format-3.zip"), SAMPLES.resolve("format-4.zip"), THIS_BUILDS)
+        Stream.of(
+                SAMPLES.resolve("format-3.zip"),
+                SAMPLES.resolve("format-4.zip"),
+                SAMPLES.resolve("format-5.zip"),
+                THIS_BUILDS)
             .flatMap(
                 zip ->
                     Stream.of(
@@ -52,6 +61,7 @@ class StoredFormatsTest {
                 SAMPLES.resolve("format-2.zip"),
                 SAMPLES.resolve("format-3.zip"),
                 SAMPLES.resolve("format-4.zip"),
+                SAMPLES.resolve("format-5.zip"),
                 THIS_BUILDS)
             .flatMap(
                 zip ->
@@ -88,6 +98,30 @@ class StoredFormatsTest {
     assertThat(history(context, table, format))
         .contains(newest)
         .hasSizeBetween(StoredLake.KEPT, StoredLake.KEPT + spare);
+  }
+
+  @Test
+  void aReleasedMirrorKeepsItsOneFolderUntilItIsAskedForPartitions() throws IOException {
+    var context =
+        new SyncContext(
+            StoredLake.read(SAMPLES.resolve("format-3.zip")), ParallelCalls.NONE, StoredLake.NOW);
+    TableJob job = Jobs.of(StoredLake.ROOT.resolve("mirror"), TargetSettings.REMEMBERED, context);
+    TargetProvider mirror = Format.HUDI_MIRROR.provider();
+    job.open(mirror).run(SyncOptions.DEFAULT);
+    assertThat(job.target(mirror).admin().readBack().partitionBy()).isEmpty();
+
+    var asked =
+        new TargetSettings(
+            Map.of("mirror_partitions", "on"),
+            OptionalInt.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Duration.ZERO,
+            false);
+    assertThat(job.with(asked).open(mirror).run(SyncOptions.DEFAULT).error()).isEmpty();
+
+    assertThat(job.target(mirror).admin().readBack().partitionBy()).containsExactly("city");
+    assertVerifiesAt(StoredLake.HEAD, job.verify(mirror, true));
   }
 
   @Test

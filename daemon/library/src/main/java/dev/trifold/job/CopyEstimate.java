@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * What one way of asking for copies would do to one table.
@@ -73,7 +74,7 @@ public record CopyEstimate(
       return List.of();
     }
     boolean exact = always || whole.files() <= MAX_FILES_COUNTED;
-    List<CopyEstimate> estimates = new ArrayList<>();
+    List<Supplier<CopyEstimate>> estimates = new ArrayList<>();
     for (Request request : Request.values()) {
       for (TargetProvider target : job.known()) {
         if (target.name().equals(request.target.label())) {
@@ -81,13 +82,14 @@ public record CopyEstimate(
           boolean isAnothers =
               job.output().filter(OutputFolder::isSingle).isPresent() && !chosen.contains(target);
           estimates.add(
-              exact
-                  ? counted(isAnothers ? job.withoutOutput() : job, target, request, progress)
-                  : new CopyEstimate(request, false, whole, Optional.empty()));
+              () ->
+                  exact
+                      ? counted(isAnothers ? job.withoutOutput() : job, target, request, progress)
+                      : new CopyEstimate(request, false, whole, Optional.empty()));
         }
       }
     }
-    return estimates;
+    return job.context().ioExecutor().map(estimates, Supplier::get);
   }
 
   /** As in JSON. */

@@ -94,7 +94,7 @@ public final class SyncKeys {
     for (TargetProvider target : plugins.targets()) {
       for (TargetProvider.Choice choice : target.descriptor().choices()) {
         keys.add(
-            new Setting<>(choice.key(), node -> new Chosen(node.oneOf(choice.values())))
+            new Setting<>(choice.key(), node -> new Chosen(valueOf(choice, node)))
                 .flagged(String.join("|", choice.values()), choice.description(), choice.values()));
       }
     }
@@ -164,5 +164,12 @@ public final class SyncKeys {
           "No " + noun + " is named.", "Choose from " + String.join(", ", names) + ".");
     }
     return node.words().stream().map(word -> word.oneOf(names)).toList();
+  }
+
+  /** A choice of on or off takes every spelling of a switch. */
+  private static String valueOf(TargetProvider.Choice choice, ConfigNode node) {
+    return choice.values().equals(List.of("on", "off"))
+        ? choice.values().get(node.bool() ? 0 : 1)
+        : node.oneOf(choice.values());
   }
 }

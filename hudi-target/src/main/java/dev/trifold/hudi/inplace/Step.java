@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /**
  * One change to the table, with all that the table holds once it is made. Steps are numbered, and
- * each is decided by a put-if-absent of its claim; docs/hudi.md has the protocol.
+ * each is decided by a put-if-absent of its claim; docs/internals/hudi.md has the protocol.
  *
  * @param position of the newest commit
  * @param partitioning see {@code Partitioning}

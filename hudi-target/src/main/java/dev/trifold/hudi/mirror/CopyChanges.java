@@ -78,8 +78,7 @@ final class CopyChanges {
     if (files.isEmpty()) {
       return;
     }
-    // Throws before anything is copied in vain.
-    files.forEach(folders::apply);
+
     load(files.stream().map(DataFile::location));
     List<Outcome> outcomes = copier.map(files, file -> copy(file, commitTime));
     for (int i = 0; i < files.size(); i++) {

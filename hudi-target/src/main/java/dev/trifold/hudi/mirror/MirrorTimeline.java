@@ -9,7 +9,6 @@ import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.TableProperties;
-import dev.trifold.model.Fingerprint;
 import dev.trifold.spi.OldestFile;
 import dev.trifold.spi.SelfChecking;
 import dev.trifold.spi.TargetPlace;
@@ -18,12 +17,14 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -142,23 +143,16 @@ public final class MirrorTimeline {
   }
 
   private SelfChecking.Intact lookFor(CopyIndex.Stored index) {
-    Map<Fingerprint, StoredFile> stored = new HashMap<>();
+    Map<Location, StoredFile> stored = new HashMap<>();
     folders.forEach(
         folder ->
-            folder
-                .files(CopyFolders::isOurs)
-                .forEach(file -> stored.put(Fingerprint.of(file.location()), file)));
-    var oldest = new AtomicReference<>(head.listing().get(HudiPaths.PROPERTIES));
+            folder.files(CopyFolders::isOurs).forEach(file -> stored.put(file.location(), file)));
+    Set<StoredFile> needed =
+        new HashSet<>(head.listing().get(HudiPaths.PROPERTIES).stream().toList());
     Consumer<Location> require =
-        needed -> {
-          StoredFile file = stored.get(Fingerprint.of(needed));
-          if (file == null) {
-            throw HudiErrors.missing(needed);
-          }
-          if (oldest.get().filter(other -> other.modified().isBefore(file.modified())).isEmpty()) {
-            oldest.set(Optional.of(file));
-          }
-        };
+        file ->
+            needed.add(
+                Optional.ofNullable(stored.get(file)).orElseThrow(() -> HudiErrors.missing(file)));
     new CopyIndex(hoodie, index)
         .forEachStored(
             entry -> {
@@ -167,7 +161,11 @@ public final class MirrorTimeline {
                 require.accept(folders.locate(entry.folder()).resolve(CopyFolders.MARKER));
               }
             });
-    return new SelfChecking.Intact(oldest.get().map(StoredFile::location), List.of());
+    return new SelfChecking.Intact(
+        needed.stream()
+            .min(Comparator.comparing(StoredFile::modified).thenComparing(StoredFile::location))
+            .map(StoredFile::location),
+        List.of());
   }
 
   void markDamaged(TrifoldException cause) {

@@ -40,7 +40,7 @@ public record Advice(List<Object> parts) {
     for (Object part : parts) {
       String text = part instanceof Fix step ? Text.oneLine(wording.apply(step)) : (String) part;
       boolean starts =
-          part instanceof Fix && (words.isEmpty() || words.get(words.size() - 1).endsWith(". "));
+          part instanceof Fix && (words.isEmpty() || String.join("", words).endsWith(". "));
       words.add(starts ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text);
     }
     return words;

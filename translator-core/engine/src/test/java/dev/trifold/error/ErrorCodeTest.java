@@ -20,8 +20,8 @@ class ErrorCodeTest {
   @Test
   void theManualsTablesOfCodesListExactlyTheCodesThereAre() throws IOException {
     Set<String> documented = new TreeSet<>();
-    try (Stream<Path> pages = Files.list(Path.of(System.getProperty("trifold.root"), "docs"))) {
-      for (Path page : pages.filter(Files::isRegularFile).toList()) {
+    try (Stream<Path> pages = Files.walk(Path.of(System.getProperty("trifold.root"), "docs"))) {
+      for (Path page : pages.filter(file -> file.toString().endsWith(".md")).toList()) {
         int column = -1;
         for (String line : Files.readAllLines(page)) {
           List<String> cells = List.of(line.split("\\s*\\|\\s*"));

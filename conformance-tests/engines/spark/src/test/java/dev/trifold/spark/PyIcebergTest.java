@@ -17,7 +17,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What PyIceberg reads right, and its own faults, which {@code docs/engines.md} lists. */
+/**
+ * What PyIceberg reads right, and its own faults, which {@code docs/reference/engines.md} lists.
+ */
 @NeedsPython
 @ExtendWith(Lake.Shared.class)
 class PyIcebergTest {

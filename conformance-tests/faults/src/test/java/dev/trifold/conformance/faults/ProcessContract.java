@@ -24,7 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real processes that are killed, or race, on some kind of store. See docs/faults.md. */
+/** Real processes that are killed, or race, on some kind of store. See docs/internals/faults.md. */
 public abstract class ProcessContract {
   private static final int KILLED = 128 + 9;
   private static final int ROUNDS_PER_TABLE = 20;

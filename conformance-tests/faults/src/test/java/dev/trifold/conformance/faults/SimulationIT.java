@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The long mode is in docs/faults.md. */
+/** The long mode is in docs/internals/faults.md. */
 class SimulationIT {
   private static final long FIRST_SEED = Long.getLong("faults.firstSeed", 0);
   private static final int SEEDS = Integer.getInteger("faults.seeds", 150);

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Steady commits under {@code trifold serve}, on Linux. Its name keeps it out of the build's own
- * tests; docs/faults.md has the command.
+ * tests; docs/internals/faults.md has the command.
  */
 class Soak {
   private static final Duration LENGTH = Duration.ofMinutes(Long.getLong("faults.minutes", 20));

@@ -57,7 +57,7 @@ class MinioStorageIT extends StorageContract {
 
   @Override
   @Test
-  @Disabled("MinIO 2025.01.20 ignores If-Match on a missing key, which docs/s3.md states")
+  @Disabled("MinIO 2025.01.20 ignores If-Match on a missing key, which docs/reference/s3.md states")
   protected void replacesNothingThatWasDeleted() {
     super.replacesNothingThatWasDeleted();
   }

@@ -13,9 +13,12 @@ import dev.trifold.server.schedule.TargetView;
 import dev.trifold.spi.Explaining;
 import dev.trifold.spi.Target;
 import dev.trifold.spi.TargetCommit;
+import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.storage.TaggedBytes;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -76,11 +79,11 @@ final class MetadataChecks {
 
   private final Map<TableRunner, LastCheck> lastChecks =
       Collections.synchronizedMap(new WeakHashMap<>());
-  private final Cache<StoredFile, byte[]> contents =
+  private final Cache<List<Object>, byte[]> contents =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_CACHED_BYTES)
-          .<StoredFile, byte[]>weigher((file, content) -> content.length)
+          .<List<Object>, byte[]>weigher((file, content) -> content.length)
           .build();
   private final Map<Object, Object> storeLocks = new ConcurrentHashMap<>();
 
@@ -95,9 +98,25 @@ final class MetadataChecks {
    * @param parsed whether the caller needs what only a parse tells
    */
   Optional<Checked> newest(IcebergTable table, boolean parsed) {
+    return newest(table, parsed, Optional.empty());
+  }
+
+  /**
+   * For a reader who waited for the daemon's sync, which has just found its own file the newest.
+   */
+  Optional<Checked> justSynced(IcebergTable table, boolean parsed) {
+    return newest(
+        table,
+        parsed,
+        table.view().flatMap(TargetView::metadata).flatMap(file -> fetch(table, file)));
+  }
+
+  private Optional<Checked> newest(IcebergTable table, boolean parsed, Optional<StoredFile> known) {
     LastCheck last = lastChecks.computeIfAbsent(table.runner(), runner -> new LastCheck());
     Optional<Checked> newest =
-        last.newestFile.ask(table::newestFile).flatMap(file -> check(table, last, file, parsed));
+        known
+            .or(() -> last.newestFile.ask(table::newestFile))
+            .flatMap(file -> check(table, last, file, parsed));
     Optional<TrifoldException> fault = newest.flatMap(Checked::fault);
     if (fault.isPresent()) {
       throw new HttpError(HttpError.NOT_RETRIED, fault.get());
@@ -110,12 +129,27 @@ final class MetadataChecks {
     if (file.bytes() > MAX_SMALL_BYTES) {
       return table.storage().open(file.location());
     }
-    byte[] content = contents.getIfPresent(file);
+    byte[] content = contents.getIfPresent(keyOf(file));
     if (content == null) {
       content = table.storage().read(file.location());
-      contents.put(file, content);
+      contents.put(keyOf(file), content);
     }
     return new ByteArrayInputStream(content);
+  }
+
+  /** Gets a small file and its tag in one request. */
+  private Optional<StoredFile> fetch(IcebergTable table, Location location) {
+    TaggedBytes read = table.storage().readTagged(location, (int) MAX_SMALL_BYTES);
+    if (read.tag().isEmpty() || read.bytes().length == MAX_SMALL_BYTES) {
+      return Optional.empty();
+    }
+    var file = new StoredFile(location, read.bytes().length, Instant.EPOCH, read.tag(), false);
+    contents.put(keyOf(file), read.bytes());
+    return Optional.of(file);
+  }
+
+  private static List<Object> keyOf(StoredFile file) {
+    return List.of(file.location(), file.tag());
   }
 
   private Optional<Checked> check(

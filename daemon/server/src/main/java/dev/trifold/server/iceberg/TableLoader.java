@@ -87,7 +87,7 @@ final class TableLoader {
     requireNoAccessPolicy(table);
     TableRunner runner = table.runner();
     if (!runner.follows()) {
-      return serve(table, request, runner.spec().isMaxLagSet());
+      return serve(table, request, runner.spec().isMaxLagSet(), false);
     }
     Source.Head head;
     try {
@@ -99,13 +99,14 @@ final class TableLoader {
       if (unreadable.is(ErrorCode.ACCESS_POLICY)) {
         throw new HttpError(403, unreadable);
       }
-      return serve(table, request, true);
+      return serve(table, request, true, false);
     }
     CompletableFuture<Boolean> reached = runner.reach(Format.ICEBERG.label(), head);
+    boolean waits = !reached.isDone();
     return Reply.after(
         reached,
         WAIT_FOR_A_SYNC,
-        () -> serve(table, request, reached.isCancelled() || !reached.join()));
+        () -> serve(table, request, reached.isCancelled() || !reached.join(), waits));
   }
 
   /** Takes one round trip if nothing has changed since the table's last poll. */
@@ -126,10 +127,10 @@ final class TableLoader {
     }
   }
 
-  private Reply serve(IcebergTable table, Request request, boolean mayLag) {
+  private Reply serve(IcebergTable table, Request request, boolean mayLag, boolean waited) {
     for (int attempt = 1; ; attempt++) {
       try {
-        return serveOnce(table, request, mayLag);
+        return serveOnce(table, request, mayLag, waited && !mayLag && attempt == 1);
       } catch (TrifoldException e) {
         // Clean-up may delete a version between finding it and opening it.
         if (e.kind() != TrifoldException.Kind.NOT_FOUND || attempt == MAX_ATTEMPTS) {
@@ -139,10 +140,13 @@ final class TableLoader {
     }
   }
 
-  private Reply serveOnce(IcebergTable table, Request request, boolean mayLag) {
+  private Reply serveOnce(IcebergTable table, Request request, boolean mayLag, boolean justSynced) {
     Optional<KnownClient> client = KnownClient.of(request);
     Checked newest =
-        checks.newest(table, mayLag || client.isPresent()).orElseThrow(() -> notSynced(table));
+        (justSynced
+                ? checks.justSynced(table, client.isPresent())
+                : checks.newest(table, mayLag || client.isPresent()))
+            .orElseThrow(() -> notSynced(table));
     Optional<LagLimit.Lag> lag =
         mayLag
             ? new LagLimit(table).require(newest.parsed().orElseThrow().held())

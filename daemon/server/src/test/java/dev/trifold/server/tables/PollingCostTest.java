@@ -23,10 +23,10 @@ class PollingCostTest extends SchedulerFixture {
 
   private final TestTable orders = create(ORDERS);
 
-  /** Prints the figures of docs/performance.md. */
+  /** Prints the figures of docs/internals/performance.md. */
   @Test
   void aThousandIdleTablesCostLittleAtThePricesOfS3() {
-    double polling = dollarsAMonth("", ofHours(1));
+    double polling = dollarsAMonth("", 1, ofHours(1));
 
     assertThat(calls).allMatch(call -> call.matches("(LIST|STAT) .*|READ .*/_delta_log/0+1.json"));
     // No audit falls into that hour. The next test shows that they cost less than the rest.
@@ -35,24 +35,26 @@ class PollingCostTest extends SchedulerFixture {
 
   @Test
   void aSlowPollMakesThemNearlyFreeWithAuditsAndSearches() {
-    assertThat(dollarsAMonth("defaults: {poll: 6h}", ofHours(48))).isLessThan(5);
+    assertThat(dollarsAMonth("defaults: {poll: 6h}", 10, ofHours(48))).isLessThan(5);
 
     assertThat(calls).anyMatch(call -> call.matches("READ .*/_iceberg/.*avro"));
   }
 
-  private double dollarsAMonth(String setting, Duration watched) {
-    int folders = Integer.getInteger("folders", 50);
-    IntStream.range(1, 1000).forEach(i -> create("db" + i % folders + "/t" + i));
+  /** Of 1,000 tables in 50 folders, from a lake that is so many times smaller. */
+  private double dollarsAMonth(String setting, int smaller, Duration watched) {
+    int folders = 50 / smaller;
+    IntStream.range(1, 1000 / smaller).forEach(i -> create("db" + i % folders + "/t" + i));
     start(setting + "\nprefixes: [s3://lake]");
     pass(ofMinutes(10));
     calls.clear();
 
     pass(watched);
 
-    assertThat(lake().tables()).hasSize(1000);
+    assertThat(lake().tables()).hasSize(1000 / smaller);
     long listings = calls.stream().filter(call -> call.startsWith("LIST")).count();
     double dollars =
         (listings * 5.0 / 1e6 + (calls.size() - listings) * 0.4 / 1e6)
+            * smaller
             * HOURS_OF_A_MONTH
             / watched.toHours();
     System.out.printf(

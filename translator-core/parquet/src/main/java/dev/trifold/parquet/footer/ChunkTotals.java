@@ -109,7 +109,9 @@ final class ChunkTotals {
           : type == Simple.BINARY ? ByteBuffer.wrap(ValueOrder.arrayOf(bound)) : null;
     }
     if (length != Long.BYTES && length != Integer.BYTES) {
-      return type == Simple.BOOLEAN && length == 1 ? Boolean.valueOf(bound.get(start) != 0) : null;
+      return (type == Simple.BOOLEAN && length == 1)
+          ? Boolean.valueOf(bound.get(start) != 0)
+          : null;
     }
     boolean wide = length == Long.BYTES;
     long bits =

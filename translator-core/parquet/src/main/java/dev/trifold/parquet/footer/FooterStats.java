@@ -77,7 +77,7 @@ final class FooterStats {
     Type type = leaf.field().type();
     List<ColumnOrder> orders = footer.metadata().getColumn_orders();
     int chunk = leaf.node().chunk();
-    if (orders == null || chunk >= orders.size()
+    if ((orders == null || chunk >= orders.size())
         ? stored.isBytes()
         : !orders.get(chunk).isSetTYPE_ORDER()) {
       return false;

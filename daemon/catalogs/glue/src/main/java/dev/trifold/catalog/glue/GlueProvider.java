@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 
-/** The AWS Glue Data Catalog. See docs/glue.md. */
+/** The AWS Glue Data Catalog. See docs/reference/glue.md. */
 public final class GlueProvider extends PublishingProvider {
   /** How the Java API finds it. */
   public static final class Factory implements Plugin {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A Hive Metastore. See docs/hive-metastore.md. */
+/** A Hive Metastore. See docs/reference/hive-metastore.md. */
 public final class MetastoreProvider extends PublishingProvider {
   /** How the Java API finds it. */
   public static final class Factory implements Plugin {

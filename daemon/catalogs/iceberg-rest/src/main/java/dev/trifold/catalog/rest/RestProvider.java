@@ -13,7 +13,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 
-/** Another program's Iceberg REST catalog. See docs/rest-catalogs.md. */
+/** Another program's Iceberg REST catalog. See docs/reference/rest-catalogs.md. */
 public final class RestProvider extends PublishingProvider {
   /** How the Java API finds it. */
   public static final class Factory implements Plugin {

@@ -9,7 +9,7 @@ import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
 import java.util.List;
 
-/** Unity Catalog, which is only read. See docs/unity-catalog.md. */
+/** Unity Catalog, which is only read. See docs/reference/unity-catalog.md. */
 public final class UnityProvider implements CatalogProvider {
   /** How the Java API finds it. */
   public static final class Factory implements Plugin {

@@ -10,7 +10,9 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** Trino finds a table through Hive's own metastore, as docs/hive-metastore.md sets it up. */
+/**
+ * Trino finds a table through Hive's own metastore, as docs/reference/hive-metastore.md sets it up.
+ */
 @ExtendWith(Lake.Shared.class)
 class HiveMetastoreIT {
   private static final String FOLDER = "by-hive/orders";
