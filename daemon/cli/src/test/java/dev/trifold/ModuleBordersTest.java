@@ -55,8 +55,8 @@ class ModuleBordersTest {
 
   @ParameterizedTest
   @CsvSource({
-    "dev.trifold.delta.., dev.trifold.parquet.. io.delta.kernel.. org.apache.parquet.. org.roaringbitmap..",
-    "dev.trifold.parquet.., org.apache.parquet.. io.airlift.compress.. org.apache.arrow.flatbuf.. com.google.flatbuffers..",
+    "dev.trifold.delta.., dev.trifold.parquet.. io.delta.kernel.. com.ethlo.time.. org.apache.parquet.. org.roaringbitmap..",
+    "dev.trifold.parquet.., org.apache.parquet.. shaded.parquet.. io.airlift.compress.. org.apache.arrow.flatbuf.. com.google.flatbuffers..",
     "dev.trifold.iceberg.., org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap..",
     "dev.trifold.hudi.., org.apache.hudi.. org.apache.avro.."
   })
@@ -104,7 +104,7 @@ class ModuleBordersTest {
                   .filter(
                       file ->
                           file.toString()
-                              .matches("(?!conformance|delta-source).*/src/main/.*java")))
+                              .matches("(?!conformance|delta-source).*/src/main/.*\\.java")))
           .hasSizeGreaterThan(100)
           .allSatisfy(
               file ->

@@ -15,7 +15,7 @@ import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.model.Type.Simple;
 import dev.trifold.parquet.footer.FooterInspector;
-import dev.trifold.parquet.footer.ParquetFooter;
+import dev.trifold.parquet.footer.StoredFooter;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.Storage;
@@ -276,7 +276,7 @@ class FooterInspectionTest {
     var lying = new ByteArrayOutputStream();
     lying.write(sound, 0, sound.length - 8 - length);
     Util.writeFileMetaData(
-        ParquetFooter.read(storage, file, sound.length).metadata().setNum_rows(0), lying);
+        StoredFooter.read(storage, file, sound.length).metadata().setNum_rows(0), lying);
     lying.write(sound, sound.length - 8, 8);
 
     assertThat(
@@ -344,7 +344,7 @@ class FooterInspectionTest {
             .inspect(
                 state,
                 described,
-                ParquetFooter.read(storage, file, described.bytes()),
+                StoredFooter.read(storage, file, described.bytes()),
                 false,
                 Detail.STATISTICS);
     // Nearly every file here has this one.

@@ -1,6 +1,6 @@
 package dev.trifold.benchmark;
 
-import dev.trifold.parquet.footer.ParquetFooter;
+import dev.trifold.parquet.footer.StoredFooter;
 import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
 import java.io.FileOutputStream;
@@ -93,7 +93,7 @@ record OrdersFile(Path path, long rows) {
   OrdersFile repeated(Path to, long atLeastBytes) throws IOException {
     byte[] bytes = Files.readAllBytes(path);
     FileMetaData footer =
-        ParquetFooter.read(new LocalStorage(), Location.of(path), bytes.length).metadata();
+        StoredFooter.read(new LocalStorage(), Location.of(path), bytes.length).metadata();
     RowGroup first = footer.getRow_groups().get(0);
     long pages =
         first.getColumns().stream()

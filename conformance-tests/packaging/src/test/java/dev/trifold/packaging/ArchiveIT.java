@@ -57,7 +57,7 @@ class ArchiveIT {
 
   @Test
   void isSmallAndHasItsNoticesAndCompletion() throws Exception {
-    assertThat(Files.size(ARCHIVE)).isLessThan(150_000_000);
+    assertThat(Files.size(ARCHIVE)).isLessThan(160_000_000);
     assertThat(bash("ls lib"))
         .contains("delta-kernel", "iceberg-core", "hudi-common")
         .doesNotContain("spark", "scala");

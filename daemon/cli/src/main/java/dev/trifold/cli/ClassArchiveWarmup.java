@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public final class ClassArchiveWarmup {
   private ClassArchiveWarmup() {}
 
-  /** Takes a copy of a Delta table, which it syncs in steps. */
+  /** Takes a copy of a Delta table, which it syncs in steps, and then local or remote. */
   public static void main(String[] args) throws IOException {
     Main.silenceLibraries();
     String table = args[0];
@@ -49,7 +49,9 @@ public final class ClassArchiveWarmup {
     run("status", table, "--max-lag", "1m");
     run("sync", log.resolve("missing").toString());
     run("--help");
-    syncAnEmptyBucket();
+    if (List.of(args).contains("remote")) {
+      syncAnEmptyBucket();
+    }
   }
 
   /** Loading AWS's SDK is most of a small sync on S3. The bucket is a stub on loopback. */

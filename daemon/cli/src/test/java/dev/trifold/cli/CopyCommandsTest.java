@@ -204,8 +204,16 @@ class CopyCommandsTest extends CommandFixture {
     for (String engine : List.of("trino", "athena")) {
       assertThat(run("ddl", path, "--to", "hudi-mirror", "--engine", engine).out())
           .contains("`city` string", "HoodieParquetInputFormat", "/trips/_hudi/'", "'FALSE'")
-          .doesNotContain("PARTITION");
+          .contains("PARTITIONED BY", "ADD IF NOT EXISTS");
     }
+  }
+
+  @Test
+  void aMirrorForAnEntryThatIsMadeByHandCanDoWithoutPartitions() {
+    run("sync", path, "--to", "hudi-mirror", "--mirror-partitions", "off");
+    assertThat(run("ddl", path, "--to", "hudi-mirror", "--engine", "trino").out())
+        .contains("`city` string")
+        .doesNotContain("PARTITION");
   }
 
   @Test
@@ -225,7 +233,8 @@ class CopyCommandsTest extends CommandFixture {
 
   private List<StoredFile> copiesIn(String folder) {
     return filesIn(Location.parse(lake.resolve(folder).toString())).stream()
-        .filter(file -> file.name().endsWith(".parquet"))
+        .filter(
+            file -> file.name().endsWith(".parquet") && !file.name().startsWith("the-partitions"))
         .toList();
   }
 }

@@ -25,7 +25,7 @@ class StatusPageIT extends BrowserFixture {
     browser.open(daemon.url());
     browser.awaitTexts(".name", "sales.returns", "sales.orders");
     browser.awaitTexts(VERDICT, "1 needs attention");
-    browser.awaitOne(".problem.refused", "Remedy: " + remedy);
+    browser.awaitOne(".problem.refused", "Remedy: " + remedy.replace("`", ""));
 
     browser.find("#filter").sendKeys("ORDERS");
     browser.awaitTexts(".name", "sales.orders");

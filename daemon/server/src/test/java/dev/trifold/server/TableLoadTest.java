@@ -53,7 +53,10 @@ class TableLoadTest extends DaemonFixture {
     AtomicInteger reads = countReads();
 
     assertThat(loadInParallel(10)).allMatch(load -> load.join() == 200);
-    assertThat(reads).hasValue(10 + 1);
+    // Readers that come at the same moment may each fetch it.
+    assertThat(reads.getAndSet(0)).isBetween(2, 10 + 1);
+    assertThat(loadInParallel(10)).allMatch(load -> load.join() == 200);
+    assertThat(reads).hasValue(0);
   }
 
   @ParameterizedTest
@@ -89,7 +92,8 @@ class TableLoadTest extends DaemonFixture {
     List<CompletableFuture<Integer>> loads;
     try {
       loads = loadInParallel(50);
-      eventually(() -> assertThat(hung.getQueueLength()).isGreaterThanOrEqualTo(32));
+      // Four readers ask the store at a time, and the others wait for them.
+      eventually(() -> assertThat(hung.getQueueLength()).isGreaterThanOrEqualTo(4));
 
       for (String path :
           List.of(

@@ -9,8 +9,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -160,18 +162,31 @@ public final class CopyFolders {
    * Deletes the folders that hold no copy, since their names are partition values.
    *
    * @param isQuiet whether no commit has been made or begun since the caller's base
+   * @return the folders that stay; empty if it has to be tried again
    */
-  void deleteEmpty(MirrorPartitions partitions, String instant, BooleanSupplier isQuiet) {
+  Optional<Set<String>> deleteEmpty(
+      MirrorPartitions partitions, String instant, BooleanSupplier isQuiet) {
     Deque<Folder> empty = new ArrayDeque<>();
+    Set<String> used = new HashSet<>();
     forEach(
         folder -> {
           if (!folder.path().isEmpty() && folder.copies().findAny().isEmpty()) {
             empty.addFirst(folder);
+          } else {
+            used.add(folder.path());
           }
         });
-    if (empty.isEmpty() || !isQuiet.getAsBoolean()) {
-      return;
+    if (empty.stream()
+        .allMatch(
+            folder ->
+                folder.subfolders().findAny().isPresent()
+                    && folder.files(CopyFolders::isOurs).findAny().isEmpty())) {
+      return Optional.of(used);
     }
+    if (!isQuiet.getAsBoolean()) {
+      return Optional.empty();
+    }
+    boolean stayedQuiet = false;
     try {
       hoodie
           .storage()
@@ -181,8 +196,10 @@ public final class CopyFolders {
                   .map(StoredFile::location)
                   .toList());
       empty.forEach(folder -> hoodie.storage().delete(List.of(locate(folder.path()))));
+      stayedQuiet = isQuiet.getAsBoolean();
+      return stayedQuiet ? Optional.of(used) : Optional.empty();
     } finally {
-      if (!isQuiet.getAsBoolean()) {
+      if (!stayedQuiet) {
         // That commit may have seen a marker just before it went.
         mark(
             empty.stream().map(Folder::path).filter(partitions::has).toList(), partitions, instant);

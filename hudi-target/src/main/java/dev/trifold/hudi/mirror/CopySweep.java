@@ -8,6 +8,7 @@ import dev.trifold.hudi.format.Instants;
 import dev.trifold.model.FingerprintSet;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -92,6 +93,7 @@ final class CopySweep {
       timeline.folders().forEachOf(List.copyOf(losing), examine);
     }
     delete(dead);
+    hoodie.storage().deleteDrafts(hoodie.paths().table(), Duration.ofHours(1));
     return lost.stream().findAny().map(entry -> hoodie.paths().table().resolve(entry.path()));
   }
 
@@ -115,7 +117,11 @@ final class CopySweep {
   private boolean readHidden(String through, FingerprintSet needed, Set<String> losing) {
     for (MirrorStep.Commit commit : step.commits()) {
       boolean isKept = commit.instant().compareTo(through) > 0;
-      if (isOnTheTimeline(commit) && (isKept ? commit.retires() : !step.partitions().isFlat())) {
+      if (isOnTheTimeline(commit)
+          && (isKept
+              ? commit.retires()
+              : !step.partitions().isFlat()
+                  && commit.instant().compareTo(step.marks().swept()) > 0)) {
         MirrorCommitFile.forEachHidden(
             hoodie,
             commit.file(),

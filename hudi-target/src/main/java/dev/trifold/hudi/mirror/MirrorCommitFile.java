@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.DataPath;
 import dev.trifold.hudi.format.FileChecksum;
@@ -11,12 +13,16 @@ import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiJson;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** A commit of the mirror: its schema and position, the copies that it adds, and those it hides. */
 public final class MirrorCommitFile {
@@ -27,6 +33,8 @@ public final class MirrorCommitFile {
 
   /** Readers open every {@code .replacecommit} for every query, but need not open these. */
   private static final String ADDS_ONLY = ".commit";
+
+  private static final String HIDDEN = "partitionToReplaceFileIds";
 
   /** A copy that a commit adds. */
   public record Written(CopyEntry entry, long bytes, long rows) {}
@@ -71,7 +79,7 @@ public final class MirrorCommitFile {
         stats.stream().collect(groupingBy(WriteStat::partitionPath, TreeMap::new, toList())));
     if (!hidden.isEmpty()) {
       commit.put(
-          "partitionToReplaceFileIds",
+          HIDDEN,
           hidden.stream()
               .collect(
                   groupingBy(DataPath::folder, TreeMap::new, mapping(DataPath::name, toList()))));
@@ -86,5 +94,20 @@ public final class MirrorCommitFile {
     if (commit.name().endsWith(HudiPaths.COMMIT)) {
       CommitFile.forEachHidden(content, action);
     }
+  }
+
+  /** The commit at the same size, without the ids that it hid in folders that are gone. */
+  static byte[] withoutFolders(byte[] content, Predicate<String> isGone) throws IOException {
+    ObjectNode commit;
+    try (JsonParser json = HudiJson.parser(new ByteArrayInputStream(content))) {
+      commit = json.readValueAsTree();
+    }
+    if (!commit.path(HIDDEN).properties().removeIf(folder -> isGone.test(folder.getKey()))) {
+      return content;
+    }
+    byte[] shorter = HudiJson.write(json -> json.writeTree(commit));
+    byte[] padded = Arrays.copyOf(shorter, content.length);
+    Arrays.fill(padded, shorter.length, padded.length, (byte) ' ');
+    return padded;
   }
 }

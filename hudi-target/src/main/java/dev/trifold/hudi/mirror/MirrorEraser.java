@@ -1,5 +1,7 @@
 package dev.trifold.hudi.mirror;
 
+import dev.trifold.hudi.format.FileChecksum;
+import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.model.Fingerprint;
@@ -7,12 +9,16 @@ import dev.trifold.model.FingerprintSet;
 import dev.trifold.spi.Eraser;
 import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.StoredFile;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Deletes a mirror's copies of the files that the source has vacuumed. */
@@ -62,7 +68,11 @@ public final class MirrorEraser implements Eraser {
     CopyFolders folders = timeline.folders();
     folders.forEach(
         folder -> hoodie.storage().deleteDrafts(folders.locate(folder.path()), Duration.ZERO));
-    folders.deleteEmpty(step().partitions(), step().newest().instant(), this::isQuiet);
+    Optional<Set<String>> used =
+        folders.deleteEmpty(step().partitions(), step().newest().instant(), this::isQuiet);
+    if (used.isEmpty()) {
+      return List.of();
+    }
     MirrorStep swept = step();
     List<MirrorStep.Commit> commits =
         swept.commits().stream()
@@ -71,7 +81,7 @@ public final class MirrorEraser implements Eraser {
                     commit.instant().compareTo(through) > 0
                         ? commit
                         : new MirrorStep.Commit(
-                            commit.file(),
+                            withoutFolders(commit.file(), used.get()),
                             commit.version(),
                             commit.retires(),
                             "",
@@ -113,6 +123,29 @@ public final class MirrorEraser implements Eraser {
                     && stored.contains(Fingerprint.of(place.folder().resolve(entry.path()))))
         .map(entry -> place.folder().resolve(entry.path()))
         .toList();
+  }
+
+  /**
+   * A commit that stays names the folders in which it hid copies, and so their partition values.
+   */
+  private FileChecksum withoutFolders(FileChecksum commit, Set<String> used) {
+    Location file = hoodie.paths().root().resolve(commit.name());
+    Optional<StoredFile> seen = hoodie.storage().stat(file);
+    if (seen.isEmpty() || !commit.name().endsWith(HudiPaths.COMMIT)) {
+      return commit;
+    }
+    byte[] content = timeline.reading(() -> hoodie.storage().read(file));
+    try {
+      byte[] erased = MirrorCommitFile.withoutFolders(content, folder -> !used.contains(folder));
+      if (!Arrays.equals(erased, content)
+          && !hoodie.storage().replaceIfUnchanged(seen.get(), erased)) {
+        throw HudiErrors.lostRace();
+      }
+      // A crash may have come between an earlier erasure and its step.
+      return erased[erased.length - 1] == ' ' ? FileChecksum.of(commit.name(), erased) : commit;
+    } catch (IOException e) {
+      throw HudiErrors.damaged(file, e);
+    }
   }
 
   private boolean isQuiet() {

@@ -43,12 +43,7 @@ final class LibraryModels {
    * file that lacks it, while Delta's writers put both into NOT NULL columns.
    */
   static ObjectNode schema(int id, Type.Struct schema, FieldIds ids) throws Rejected {
-    return checked(
-        "schema",
-        () ->
-            (ObjectNode)
-                IcebergJson.parse(
-                    SchemaParser.toJson(new Schema(id, fields(schema, List.of(), ids)))));
+    return checked("schema", () -> ModelJson.of(new Schema(id, fields(schema, List.of(), ids))));
   }
 
   /** A spec of identity transforms, whose fields get the given ids. */
@@ -61,7 +56,7 @@ final class LibraryModels {
               var schema = new Schema(fields(state.schema(), List.of(), ids));
               PartitionSpec.Builder builder = PartitionSpec.builderFor(schema).withSpecId(id);
               state.partitionBy().forEach(column -> builder.identity(column.name()));
-              return (ObjectNode) IcebergJson.parse(PartitionSpecParser.toJson(builder.build()));
+              return ModelJson.of(builder.build());
             });
     // The public builder numbers from the start, but an id must mean one column in every spec.
     for (int i = 0; i < fieldIds.size(); i++) {

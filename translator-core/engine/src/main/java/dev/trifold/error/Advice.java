@@ -19,7 +19,7 @@ public record Advice(List<Object> parts) {
     for (Object piece : pieces) {
       if (piece instanceof Advice advice) {
         parts.addAll(advice.parts);
-      } else if (!piece.equals("")) {
+      } else if (!"".equals(piece)) {
         parts.add(piece instanceof Fix ? piece : Text.oneLine(piece.toString()));
       }
     }

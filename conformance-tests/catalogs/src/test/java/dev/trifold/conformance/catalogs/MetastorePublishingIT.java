@@ -67,17 +67,15 @@ class MetastorePublishingIT extends LocalLake {
   }
 
   @Test
-  void aMirrorIsAFlatTableBesideTheOneInPlace() {
+  void aMirrorIsATableOfItsOwnBesideTheOneInPlace() {
     publish(Format.HUDI, catalog);
     publish(Format.HUDI_MIRROR, catalog);
 
     Table mirror = entry(Format.HUDI_MIRROR);
     assertThat(mirror.getSd().getLocation()).endsWith("/orders/_hudi");
     assertThat(mirror.getSd().getInputFormat()).endsWith("HoodieParquetInputFormat");
-    assertThat(mirror.getSd().getCols())
-        .map(column -> column.getName())
-        .containsExactly("id", "city");
-    assertThat(mirror.getPartitionKeys()).isEmpty();
+    assertThat(mirror.getSd().getCols()).map(column -> column.getName()).containsExactly("id");
+    assertThat(mirror.getPartitionKeys()).map(column -> column.getName()).containsExactly("city");
     assertThat(mirror.getParameters()).containsEntry("hudi.metadata-listing-enabled", "FALSE");
     assertThat(entry(Format.HUDI).getParameters())
         .containsEntry("hudi.metadata-listing-enabled", "TRUE");

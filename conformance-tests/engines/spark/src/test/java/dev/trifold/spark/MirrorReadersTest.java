@@ -81,13 +81,14 @@ class MirrorReadersTest {
             "id > 9");
     table.assertFiltersAgree(HUDI_MIRROR, filters);
     assertThat(
-            table
-                .readers()
-                .read(HUDI_MIRROR)
-                .where("city = 'Oslo'")
-                .queryExecution()
-                .toRdd()
-                .partitions())
+            List.of(
+                table
+                    .readers()
+                    .read(HUDI_MIRROR)
+                    .where("city = 'Oslo'")
+                    .queryExecution()
+                    .toRdd()
+                    .partitions()))
         .flatMap(split -> List.of(((FilePartition) split).files()))
         .hasSize(2);
     Map<Long, String> instants = instants(table);

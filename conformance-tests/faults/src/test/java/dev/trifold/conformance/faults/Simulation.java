@@ -157,7 +157,10 @@ final class Simulation {
             "hoodie.properties",
             OldestFile.NAME,
             ".hoodie_partition_metadata"));
-    left.removeIf(name -> name.startsWith("set-hoodie.metadata.enable"));
+    left.removeIf(
+        name ->
+            name.startsWith("set-hoodie.metadata.enable")
+                || name.startsWith("the-partitions-have"));
     if (world.format == Format.HUDI_MIRROR) {
       // A part of the index stays in use for as long as no new file falls into it.
       StoredFile step =

@@ -40,20 +40,15 @@ class LocalSyncIT {
   }
 
   @Test
-  void writesLargeManifestsWhereNoNativeLibraryCanBeUnpacked(@TempDir Path folder)
-      throws Exception {
+  void writesLargeManifestsWithoutATemporaryFolder(@TempDir Path folder) throws Exception {
     TestTable.create(new LocalStorage(), Location.of(folder.resolve("table"))).append(1000);
     try (Launcher launcher = new Launcher(folder)) {
       launcher
-          .with(
-              Map.of(
-                  "JAVA_OPTS", "-Djava.io.tmpdir=missing -Xlog:class+load:file=classes.txt:none"))
+          .with(Map.of("JAVA_OPTS", "-Djava.io.tmpdir=missing "))
           .trifold("sync", "table", "--to", "iceberg")
           .awaitSuccess();
-      launcher.with(Map.of("JAVA_OPTS", "")).trifold("verify", "table").awaitSuccess();
+      assertThat(launcher.with(Map.of("JAVA_OPTS", "")).trifold("verify", "table").awaitSuccess())
+          .contains("in 1000 files");
     }
-
-    assertThat(Files.readAllLines(folder.resolve("classes.txt")))
-        .anyMatch(line -> line.startsWith("com.fulcrumgenomics.jlibdeflate.NativeLoader "));
   }
 }

@@ -83,7 +83,8 @@ public enum Engine {
   private static String trinoMirror(TableToRegister subject) {
     return """
         -- Trino's Hudi connector has no statement that registers a table. Run this in Hive, Spark or
-        -- Athena, against the metastore of Trino's Hudi catalog. The entry keeps today's columns;
+        -- Athena, against the metastore of Trino's Hudi catalog. The entry keeps today's columns and
+        -- partitions, and misses the rows of later ones, unless the mirror has --mirror-partitions off;
         -- trifold sync with --glue-database or --hive-database makes it, and keeps it current.
         """
         + AthenaScripts.createHudiTable(subject);

@@ -52,9 +52,11 @@ class PollingCostTest extends SchedulerFixture {
 
     assertThat(lake().tables()).hasSize(1000 / smaller);
     long listings = calls.stream().filter(call -> call.startsWith("LIST")).count();
+    // The daemon asks a quiet store whether it still answers, however many tables it has.
+    long probes = calls.stream().filter(call -> call.matches("STAT .*/_delta_log")).count();
     double dollars =
-        (listings * 5.0 / 1e6 + (calls.size() - listings) * 0.4 / 1e6)
-            * smaller
+        (listings * smaller * 5.0 + ((calls.size() - listings - probes) * smaller + probes) * 0.4)
+            / 1e6
             * HOURS_OF_A_MONTH
             / watched.toHours();
     System.out.printf(

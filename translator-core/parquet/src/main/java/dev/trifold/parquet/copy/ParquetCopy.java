@@ -207,7 +207,7 @@ public final class ParquetCopy implements PlannedCopy {
   private List<String> differences(ParquetFooter footer, StoredFile copy) {
     ParquetFooter copied;
     try {
-      copied = ParquetFooter.read(storage, copy.location(), copy.bytes());
+      copied = StoredFooter.read(storage, copy.location(), copy.bytes());
     } catch (TrifoldException e) {
       if (!e.is(ErrorCode.DATA_FILE_DAMAGED)) {
         throw e;

@@ -4,7 +4,6 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
-import dev.trifold.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.zip.CRC32C;
@@ -24,11 +23,6 @@ import org.jspecify.annotations.Nullable;
 public record ParquetFooter(FileMetaData metadata, long fileBytes, long checksum) {
   /** The property in which Arrow's writers embed their own schema. */
   public static final String ARROW_SCHEMA = "ARROW:schema";
-
-  /** For a caller that has room for it; see {@link StoredFooter#use}. */
-  public static ParquetFooter read(Storage storage, Location file, long claimedBytes) {
-    return StoredFooter.fetch(storage, file, claimedBytes).decode(new FooterDecoder());
-  }
 
   /**
    * Readers go by the row groups, so their sum replaces the count that the footer gives for all.

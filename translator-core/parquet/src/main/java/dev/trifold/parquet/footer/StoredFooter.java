@@ -58,6 +58,11 @@ public final class StoredFooter {
     return new StoredFooter(storage, file, bytes, tail);
   }
 
+  /** For a caller that has room for it; see {@link #use}. */
+  public static ParquetFooter read(Storage storage, Location file, long claimedBytes) {
+    return fetch(storage, file, claimedBytes).decode(new FooterDecoder());
+  }
+
   /** The bytes that this holds on to. */
   public int heapBytes() {
     return small == null ? 0 : length;
@@ -73,7 +78,7 @@ public final class StoredFooter {
         (long) length * HEAP_PER_BYTE + moreBytes, () -> step.apply(decode(decoder)));
   }
 
-  ParquetFooter decode(FooterDecoder decoder) {
+  private ParquetFooter decode(FooterDecoder decoder) {
     return ParquetFooter.decode(file, small == null ? large() : small, fileBytes, decoder);
   }
 

@@ -13,7 +13,6 @@ import dev.trifold.model.Type;
 import dev.trifold.model.Type.Field;
 import dev.trifold.parquet.footer.FooterDecoder;
 import dev.trifold.parquet.footer.FooterInspector;
-import dev.trifold.parquet.footer.ParquetFooter;
 import dev.trifold.parquet.footer.StoredFooter;
 import dev.trifold.spi.PlannedCopy;
 import dev.trifold.storage.LocalStorage;
@@ -209,7 +208,7 @@ final class CopyFixture {
   }
 
   static FileMetaData footerOf(Path file) {
-    return ParquetFooter.read(new LocalStorage(), Location.of(file), file.toFile().length())
+    return StoredFooter.read(new LocalStorage(), Location.of(file), file.toFile().length())
         .metadata();
   }
 

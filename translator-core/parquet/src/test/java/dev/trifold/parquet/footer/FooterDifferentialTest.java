@@ -72,7 +72,7 @@ class FooterDifferentialTest {
     Location file = Location.parse("s3://lake/t/file.parquet");
     storage.write(file, Files.readAllBytes(path));
 
-    ParquetFooter ours = ParquetFooter.read(storage, file, Files.size(path));
+    ParquetFooter ours = StoredFooter.read(storage, file, Files.size(path));
     byte[] content = Files.readAllBytes(path);
     int length = ByteBuffer.wrap(content).order(ByteOrder.LITTLE_ENDIAN).getInt(content.length - 8);
     byte[] encoded = Arrays.copyOfRange(content, content.length - 8 - length, content.length - 8);
