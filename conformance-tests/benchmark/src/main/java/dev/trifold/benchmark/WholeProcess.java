@@ -41,6 +41,7 @@ final class WholeProcess {
         "Wall s",
         "Peak MB",
         "Storage calls",
+        "No footers: CPU s",
         "Peer CPU s",
         "Peer wall s",
         "Peer MB",
@@ -59,17 +60,20 @@ final class WholeProcess {
     }
     // A peer that ignores deletion vectors does less work, and gets it wrong, so there is nothing
     // to compare.
-    large.get(0).deleteRows(files / 100);
+    for (BigTable table : large.subList(0, 2)) {
+      table.deleteRows(files / 100);
+    }
     measure(
         files + " files, " + files / 100 + " with deletion vectors, first sync",
-        large.subList(0, 1),
+        large.subList(0, 2),
         Format.ICEBERG,
         WholeProcess::removeTargets);
   }
 
+  /** One for our defaults, one for syncs without footers, and one for the peer. */
   private List<BigTable> twins(int files) throws IOException {
     List<BigTable> tables = new ArrayList<>();
-    while (tables.size() < (peer.isPresent() ? 2 : 1)) {
+    while (tables.size() < (peer.isPresent() ? 3 : 2)) {
       tables.add(
           new BigTable(scratch.resolve("table" + tableCount++), contents, files, PARTITIONS));
     }
@@ -79,23 +83,17 @@ final class WholeProcess {
   private void measure(String name, List<BigTable> tables, Format format, Step prepare)
       throws IOException, InterruptedException {
     List<Usage> ours = new ArrayList<>();
+    List<Usage> withoutFooters = new ArrayList<>();
     List<Usage> theirs = new ArrayList<>();
     int calls = 0;
     for (int run = 0; run < runs; run++) {
       for (BigTable table : tables) {
         prepare.apply(table);
       }
+      withoutFooters.add(sync(tables.get(1), format, "--no-footers"));
       calls = run == 0 ? StorageCalls.ofDryRun(tables.get(0), format) : calls;
-      ours.add(
-          Usage.of(
-              List.of(
-                  launcher.toString(),
-                  "sync",
-                  tables.get(0).root().toString(),
-                  "--to",
-                  format.label()),
-              Map.of()));
-      if (tables.size() > 1) {
+      ours.add(sync(tables.get(0), format));
+      if (tables.size() > 2) {
         theirs.add(
             Usage.of(
                 List.of(
@@ -104,7 +102,7 @@ final class WholeProcess {
                     peer.orElseThrow()
                         .replace("{table}", "\"$TABLE\"")
                         .replace("{format}", format.label())),
-                Map.of("TABLE", tables.get(1).root().toString())));
+                Map.of("TABLE", tables.get(2).root().toString())));
       }
     }
     Usage we = Usage.median(ours);
@@ -116,7 +114,8 @@ final class WholeProcess {
                 we.cpuSeconds(),
                 we.wallSeconds(),
                 Math.round(we.peakMegabytes()),
-                calls));
+                calls,
+                Usage.median(withoutFooters).cpuSeconds()));
     cells.addAll(
         theirs.isEmpty()
             ? List.of("", "", "", "")
@@ -126,6 +125,15 @@ final class WholeProcess {
                 Math.round(they.peakMegabytes()),
                 they.cpuSeconds() / we.cpuSeconds()));
     Report.row(cells.toArray());
+  }
+
+  private Usage sync(BigTable table, Format format, String... flags)
+      throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(launcher.toString(), "sync", table.root().toString(), "--to", format.label()));
+    command.addAll(List.of(flags));
+    return Usage.of(command, Map.of());
   }
 
   /** Ours, and where other translators put Iceberg's metadata. */
