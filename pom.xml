@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
 
   <name>Trifold</name>
-  <description>Makes one Delta Lake table readable as Apache Iceberg and Apache Hudi too.</description>
+  <description>Makes a Delta Lake, Apache Iceberg or Apache Hudi table readable in the other formats too.</description>
 
   <licenses>
     <license>
@@ -20,6 +20,9 @@
   <modules>
     <module>translator-core</module>
     <module>delta-source</module>
+    <module>iceberg-source</module>
+    <module>hudi-source</module>
+    <module>delta-target</module>
     <module>iceberg-target</module>
     <module>hudi-target</module>
     <module>daemon</module>

@@ -23,6 +23,21 @@
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
+      <artifactId>trifold-iceberg-source</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-hudi-source</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-delta-target</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
       <artifactId>trifold-iceberg-target</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -56,9 +56,9 @@ class ModuleBordersTest {
   @ParameterizedTest
   @CsvSource({
     "dev.trifold.delta.., dev.trifold.parquet.. io.delta.kernel.. com.ethlo.time.. org.apache.parquet.. org.roaringbitmap..",
-    "dev.trifold.parquet.., org.apache.parquet.. shaded.parquet.. io.airlift.compress.. org.apache.arrow.flatbuf.. com.google.flatbuffers..",
-    "dev.trifold.iceberg.., org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap..",
-    "dev.trifold.hudi.., org.apache.hudi.. org.apache.avro.."
+    "dev.trifold.parquet.., org.apache.parquet.. shaded.parquet.. io.airlift.compress.. org.apache.arrow.flatbuf.. com.google.flatbuffers.. org.roaringbitmap..",
+    "dev.trifold.iceberg.., dev.trifold.parquet.. org.apache.iceberg.. org.apache.parquet.. org.apache.avro.. org.roaringbitmap..",
+    "dev.trifold.hudi.., dev.trifold.parquet.. org.apache.hudi.. org.apache.avro.."
   })
   void eachFormatUsesOnlyTheCoreAndItsOwnLibraries(String module, String libraries) {
     classes()
@@ -164,8 +164,9 @@ class ModuleBordersTest {
     "delta.log, delta..",
     "delta.schema, delta..",
     "delta.value, delta..",
-    "iceberg.*.., iceberg..",
-    "hudi.*.., hudi..",
+    "iceberg.*.., iceberg.. plugins",
+    "hudi.*.., hudi.. plugins",
+    "delta.writer, delta.writer plugins",
     "delta, delta.. plugins catalog.unity",
     "iceberg, iceberg.. plugins",
     "hudi, hudi.. plugins",

@@ -2,12 +2,15 @@ package dev.trifold.delta;
 
 import dev.trifold.delta.catalog.CommitCatalog;
 import dev.trifold.delta.log.LogListing;
+import dev.trifold.delta.schema.OwnLog;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceProvider;
 import dev.trifold.spi.SyncContext;
+import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import java.math.BigInteger;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
@@ -43,10 +46,31 @@ public final class DeltaProvider implements SourceProvider {
   @Override
   public boolean isTable(Storage storage, Location folder) {
     Location log = folder.resolve(LOG);
-    return storage.stat(LogListing.commitOf(folder, 0)).isPresent()
-        || storage.stat(log.resolve("_last_checkpoint")).isPresent()
-        || storage.list(log, "").stream()
-            .anyMatch(file -> VERSIONED.matcher(file.name()).matches());
+    Optional<Boolean> ours =
+        OwnLog.wrote(storage, LogListing.commitOf(folder, 0))
+            .or(() -> OwnLog.wrote(storage, log.resolve("_last_checkpoint")))
+            .or(
+                () ->
+                    storage.list(log, "").stream()
+                        .filter(file -> VERSIONED.matcher(file.name()).matches())
+                        .reduce((earlier, later) -> later)
+                        .map(newest -> OwnLog.wrote(storage, newest.location()).orElse(false)));
+    return ours.equals(Optional.of(false));
+  }
+
+  @Override
+  public boolean allows(TargetProvider.Descriptor target) {
+    return !target.readAs().equals(name());
+  }
+
+  @Override
+  public String cleanUp() {
+    return "VACUUM";
+  }
+
+  @Override
+  public String compaction() {
+    return "Run REORG TABLE ... APPLY (PURGE)";
   }
 
   @Override
@@ -71,7 +95,7 @@ public final class DeltaProvider implements SourceProvider {
   /** VACUUM skips hidden folders, except two of its own and any that may be a partition's. */
   @Override
   public boolean cleansUp(String folderName) {
-    return !(folderName.startsWith("_") || folderName.startsWith("."))
+    return !SourceProvider.isHidden(folderName)
         || folderName.startsWith("_delta_index")
         || folderName.startsWith("_change_data")
         || folderName.contains("=");

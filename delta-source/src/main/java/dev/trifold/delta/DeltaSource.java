@@ -181,7 +181,7 @@ final class DeltaSource implements Source {
       return TrifoldException.failed(
           ErrorCode.NOT_A_DELTA_TABLE,
           "This is a file, not a Delta table.",
-          "Give the folder that holds _delta_log.");
+          "Give the folder that holds _delta_log, or Iceberg's metadata, or .hoodie.");
     }
     if (storage.list(table, "").isEmpty()) {
       return TrifoldException.failed(
@@ -190,6 +190,6 @@ final class DeltaSource implements Source {
     return TrifoldException.failed(
         ErrorCode.NOT_A_DELTA_TABLE,
         "This is not a Delta table: it has no _delta_log folder with commits.",
-        "Give the folder that holds _delta_log.");
+        "Give the folder that holds _delta_log, or Iceberg's metadata, or .hoodie.");
   }
 }

@@ -27,7 +27,7 @@ public final class HudiProvider implements TargetProvider {
           NAME,
           "instant",
           Detail.FILES,
-          Set.of(Trait.DEFAULT),
+          Set.of(Trait.DEFAULT, Trait.DELTA_ONLY),
           List.of(),
           Map.of("hoodie.metadata.enable", "true"));
 

@@ -86,7 +86,7 @@ record ErasurePlan(MetadataJson metadata, List<String> droppedRefs) {
     return droppedRefs.isEmpty()
         ? List.of()
         : List.of(
-            "These tags and branches are dropped, because Delta has vacuumed files that they name: "
+            "These tags and branches are dropped, because the source has vacuumed files that they name: "
                 + String.join(", ", droppedRefs)
                 + ".");
   }

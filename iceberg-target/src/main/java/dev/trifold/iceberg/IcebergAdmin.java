@@ -2,13 +2,13 @@ package dev.trifold.iceberg;
 
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.iceberg.folder.CopyName;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.metadata.BaseVersion;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.MetadataVersions;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
 import dev.trifold.iceberg.metadata.Tags;
+import dev.trifold.spi.CopyName;
 import dev.trifold.spi.ReadBack;
 import dev.trifold.spi.TargetAdmin;
 import dev.trifold.storage.Location;

@@ -2,7 +2,6 @@ package dev.trifold.iceberg;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.CommitAttempt;
-import dev.trifold.iceberg.folder.CopyName;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.manifest.ManifestList;
 import dev.trifold.iceberg.manifest.PathIndex;
@@ -13,6 +12,7 @@ import dev.trifold.iceberg.metadata.RemovedFiles;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.FingerprintSet;
+import dev.trifold.spi.CopyName;
 import dev.trifold.spi.Eraser;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;

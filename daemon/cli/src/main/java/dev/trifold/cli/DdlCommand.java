@@ -7,11 +7,10 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
 import dev.trifold.job.TableJob;
-import dev.trifold.plugins.Format;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.TargetProvider;
-import dev.trifold.storage.Location;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,9 +23,7 @@ import picocli.CommandLine.Parameters;
     description = "Print the statements that register a synced table with an engine by hand.")
 final class DdlCommand extends TableCommand {
 
-  @Parameters(
-      paramLabel = "<table>",
-      description = "A Delta table: a folder, or a store's location.")
+  @Parameters(paramLabel = "<table>", description = "A table: a folder, or a store's location.")
   private String typedTable = "";
 
   @Option(
@@ -40,14 +37,16 @@ final class DdlCommand extends TableCommand {
       names = "--to",
       completionCandidates = Completions.OfTo.class,
       paramLabel = "<format>",
-      description = "iceberg, hudi or hudi-mirror. Default: iceberg.")
-  private String typedFormat = Format.ICEBERG.label();
+      description =
+          "iceberg, hudi, hudi-mirror or delta. Default: iceberg, or delta for an Iceberg table.")
+  private @Nullable String typedFormat;
 
   @Option(
       names = "--catalog",
       paramLabel = "<name>",
-      description = "The engine's name for its Iceberg catalog. Default: iceberg.")
-  private String catalog = "iceberg";
+      description =
+          "The engine's name for its Iceberg or Delta catalog. Default: iceberg or delta.")
+  private @Nullable String catalog;
 
   @Option(
       names = "--database",
@@ -58,8 +57,7 @@ final class DdlCommand extends TableCommand {
   @Option(
       names = "--name",
       paramLabel = "<name>",
-      description =
-          "The table's name. Default: the folder's, with _iceberg, _hudi or _hudi_mirror.")
+      description = "The table's name. Default: the folder's, with the target's name after it.")
   private @Nullable String name;
 
   DdlCommand(Plugins plugins) {
@@ -69,16 +67,17 @@ final class DdlCommand extends TableCommand {
   @Override
   public Integer call() {
     Engine engine = Engine.parse(typedEngine);
-    TargetProvider target = plugins.target(typedFormat);
-    engine.requireReads(target.name());
-    Location table = plugins.locate(typedTable);
+    Optional<TargetProvider> named = Optional.ofNullable(typedFormat).map(plugins::target);
+    named.ifPresent(target -> engine.requireReads(target.name()));
     try (Clients clients = Clients.forCommand(plugins)) {
+      TableJob job = job(clients, plugins.locate(typedTable));
+      TargetProvider target = named.orElseGet(() -> job.defaults().get(0));
       var subject =
           new TableToRegister(
-              catalog,
+              catalog == null ? target.descriptor().readAs() : catalog,
               database,
-              name == null ? TableNames.byDefault(table, target.name()) : name,
-              held(job(clients, table), target));
+              name == null ? TableNames.byDefault(job.table(), target.name()) : name,
+              held(job, target));
       spec().commandLine().getOut().print(engine.script(subject));
     }
     return Exit.OK.status();

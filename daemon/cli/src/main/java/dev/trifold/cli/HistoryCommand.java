@@ -32,13 +32,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "history",
     sortOptions = false,
-    description = "List the Delta versions with their Iceberg snapshots and Hudi instants.")
+    description = "List the source's versions with each target's snapshots, instants or versions.")
 final class HistoryCommand extends TableCommand {
   private record KeptIds(String heading, Map<Long, String> byVersion) {}
 
-  @Parameters(
-      paramLabel = "<table>",
-      description = "A Delta table: a folder, or a store's location.")
+  @Parameters(paramLabel = "<table>", description = "A table: a folder, or a store's location.")
   private String typedTable = "";
 
   @Option(
@@ -73,7 +71,10 @@ final class HistoryCommand extends TableCommand {
           !optedInto.isEmpty() && job.output().filter(OutputFolder::isSingle).isPresent();
       List<KeptIds> targets =
           plugins.targets().stream()
-              .filter(target -> optedInto.contains(target) || (target.isDefault() && !alone))
+              .filter(
+                  target ->
+                      optedInto.contains(target)
+                          || (!alone && job.withoutOutput().defaults().contains(target)))
               .map(target -> kept(output, job, target, log))
               .toList();
       // A target may still hold a version whose commit was cleaned from the log.

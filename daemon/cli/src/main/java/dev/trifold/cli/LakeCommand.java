@@ -50,7 +50,8 @@ abstract class LakeCommand extends TableCommand {
   @Parameters(
       paramLabel = "<table or prefix>",
       arity = "0..*",
-      description = "A Delta table, or a folder with tables at any depth below it.")
+      description =
+          "A Delta, Iceberg or Hudi table, or a folder with tables at any depth below it.")
   private List<String> typed = new ArrayList<>();
 
   @Option(
@@ -181,7 +182,7 @@ abstract class LakeCommand extends TableCommand {
       throw TrifoldException.usage(
           ErrorCode.BAD_OPTION,
           "No table is given.",
-          "Name a Delta table's folder, such as examples/bike_trips.");
+          "Name a table's folder, such as examples/bike_trips.");
     }
     Map<Location, Settings> found = new LinkedHashMap<>();
     List<Location> places = typed.stream().map(plugins::locate).toList();
@@ -190,12 +191,12 @@ abstract class LakeCommand extends TableCommand {
     for (int i = 0; i < places.size(); i++) {
       if (areTables.next() || !addBelow(typed.get(i), clients, access, found)) {
         // What is neither a table nor a prefix is opened as a table, which says what is wrong.
-        found.putIfAbsent(places.get(i), access);
+        found.putIfAbsent(withoutMetadataFolder(clients, access, places.get(i)), access);
       }
     }
     for (CatalogDatabase database : flags().databases()) {
       searched = true;
-      for (Location table : clients.deltaTables(database, access)) {
+      for (Location table : clients.tablesIn(database, access)) {
         found.putIfAbsent(
             table,
             clients
@@ -235,6 +236,15 @@ abstract class LakeCommand extends TableCommand {
     return true;
   }
 
+  /** A table may itself be called metadata, so only the storage can tell. */
+  private Location withoutMetadataFolder(Clients clients, Settings access, Location place) {
+    boolean isInside =
+        plugins.sources().stream().anyMatch(source -> source.metadataFolder().equals(place.name()))
+            && !isTable(clients, access, place)
+            && isTable(clients, access, place.parent());
+    return isInside ? place.parent() : place;
+  }
+
   /** A place that cannot be asked counts as a table, so that the error is told once, as its own. */
   private static boolean isTable(Clients clients, Settings access, Location place) {
     try {
@@ -257,7 +267,7 @@ abstract class LakeCommand extends TableCommand {
               var found =
                   new TargetChoice(
                       clients.job(table.location(), table.settings().and(given)),
-                      Optional.of(table.targets()),
+                      Optional.of(table.named()),
                       List.of());
               if (!paused || takesPaused(found)) {
                 chosen.add(found);

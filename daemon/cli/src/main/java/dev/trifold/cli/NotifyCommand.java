@@ -31,7 +31,7 @@ import picocli.CommandLine.Spec;
 final class NotifyCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
-  @Parameters(arity = "1..*", paramLabel = "<table>", description = "A Delta table.")
+  @Parameters(arity = "1..*", paramLabel = "<table>", description = "A table.")
   private List<String> typed = new ArrayList<>();
 
   @Option(

@@ -9,6 +9,7 @@ import dev.trifold.job.JsonLine;
 import dev.trifold.job.TableJob;
 import dev.trifold.job.TargetChoice;
 import dev.trifold.plugins.Plugins;
+import dev.trifold.spi.SourceProvider;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
 import dev.trifold.sync.SyncOptions;
@@ -29,12 +30,13 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description = {
       "Sync each target that a table has, and drop all of its history, tags and leftovers.",
-      "Then list the files of the Delta table that still hold deleted rows."
+      "Then list the files of the source that still hold deleted rows."
     })
 final class PurgeCommand extends LakeCommand {
   /** What happened to one table. */
   private record Purged(
       Location table,
+      SourceProvider kind,
       List<SyncResult> targets,
       Optional<DeletedRows> source,
       Optional<TrifoldException> error) {}
@@ -68,7 +70,9 @@ final class PurgeCommand extends LakeCommand {
 
   @Override
   void searchFailed(Location place, TrifoldException error) {
-    report(new Purged(place, List.of(), Optional.empty(), Optional.of(error)));
+    report(
+        new Purged(
+            place, plugins.sources().get(0), List.of(), Optional.empty(), Optional.of(error)));
   }
 
   @Override
@@ -92,7 +96,8 @@ final class PurgeCommand extends LakeCommand {
   }
 
   /**
-   * A target that cannot follow has rows that Delta may have deleted, so it is withdrawn at once.
+   * A target that cannot follow has rows that the source may have deleted, so it is withdrawn at
+   * once.
    */
   private Purged purge(TargetChoice table) {
     TableJob job = table.job();
@@ -102,9 +107,15 @@ final class PurgeCommand extends LakeCommand {
     try {
       List<TargetProvider> present = table.withDropped().stream().filter(job::has).toList();
       results = present.isEmpty() ? results : job.sync(present, target -> options);
-      return new Purged(job.table(), results, Optional.of(DeletedRows.in(job)), Optional.empty());
+      return new Purged(
+          job.table(),
+          job.sources().lastKnown(),
+          results,
+          Optional.of(DeletedRows.in(job)),
+          Optional.empty());
     } catch (TrifoldException e) {
-      return new Purged(job.table(), results, Optional.empty(), Optional.of(e));
+      return new Purged(
+          job.table(), job.sources().lastKnown(), results, Optional.empty(), Optional.of(e));
     }
   }
 
@@ -117,7 +128,7 @@ final class PurgeCommand extends LakeCommand {
       output()
           .line(
               new JsonLine(purged.table())
-                  .text("target", Optional.of("delta"))
+                  .text("target", Optional.of(purged.kind().name()))
                   .error(purged.error())
                   .texts(
                       "files_with_deleted_rows",
@@ -126,13 +137,17 @@ final class PurgeCommand extends LakeCommand {
                   .toString());
       return;
     }
-    String subject = Output.nameOf(purged.table()) + " (delta): ";
-    purged.error().ifPresent(e -> output().error(purged.table(), "delta", e, ""));
+    String subject = Output.nameOf(purged.table()) + " (" + purged.kind().name() + "): ";
+    purged.error().ifPresent(e -> output().error(purged.table(), purged.kind().name(), e, ""));
     list(
         subject
-            + "deletion vectors only hide the deleted rows of %s. Run REORG TABLE ... APPLY (PURGE), and then VACUUM:",
+            + "deletion vectors only hide the deleted rows of %s. "
+            + purged.kind().compaction()
+            + ", and then "
+            + purged.kind().cleanUp()
+            + ":",
         withVectors);
-    list(subject + "VACUUM has yet to delete %s:", unvacuumed);
+    list(subject + purged.kind().cleanUp() + " has yet to delete %s:", unvacuumed);
     if (purged.error().isEmpty() && withVectors.isEmpty() && unvacuumed.isEmpty()) {
       output().line(subject + "no data file holds a deleted row");
     }

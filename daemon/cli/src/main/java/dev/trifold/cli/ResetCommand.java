@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
     name = "reset",
     sortOptions = false,
     description =
-        "Remove the metadata and the copies that Trifold wrote for the targets named by --to. The Delta table stays as it is.")
+        "Remove the metadata and the copies that Trifold wrote for the targets named by --to. The source stays as it is.")
 final class ResetCommand extends LakeCommand {
 
   @Mixin private TargetsOption targets = new TargetsOption();

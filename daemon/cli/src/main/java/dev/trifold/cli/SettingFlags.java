@@ -2,6 +2,7 @@ package dev.trifold.cli;
 
 import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
+import dev.trifold.job.SourceKeys;
 import dev.trifold.job.TypedSettings;
 import dev.trifold.job.output.OutputTemplate;
 import dev.trifold.plugins.Plugins;
@@ -12,8 +13,11 @@ import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
 import dev.trifold.settings.TypedText;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -24,7 +28,7 @@ import picocli.CommandLine.Model.OptionSpec;
 final class SettingFlags {
   private final CommandSpec command;
   private final Plugins plugins;
-  private final List<Section> sections;
+  private final boolean withCatalogs;
   private final List<Setting<?>> keys;
 
   /** Adds the flags to the command. */
@@ -36,20 +40,17 @@ final class SettingFlags {
       boolean manyTables) {
     this.command = command;
     this.plugins = plugins;
-    this.sections =
-        plugins.sections().stream()
-            .filter(
-                section ->
-                    withCatalogs
-                        || !(section instanceof CatalogProvider catalog)
-                        || catalog.ownsCommits())
-            .toList();
-    this.keys = keys.stream().filter(key -> key.flag().isPresent()).toList();
+    this.withCatalogs = withCatalogs;
+    List<Setting<?>> all = new ArrayList<>(keys);
+    all.addAll(SourceKeys.choices(plugins));
+    all.addAll(List.of(SourceKeys.from(plugins), SourceKeys.entry(plugins)));
+    Set<String> seen = new HashSet<>();
+    this.keys = all.stream().filter(key -> key.flag().isPresent() && seen.add(key.key())).toList();
     this.keys.forEach(key -> add(key.flag().orElseThrow()));
     add(OutputTemplate.FLAG);
-    for (Section section : sections) {
-      section.settings().forEach(setting -> setting.flag().ifPresent(this::add));
-      if (manyTables && section instanceof CatalogProvider catalog && catalog.listsDeltaTables()) {
+    for (Section section : plugins.sections()) {
+      settingsOf(section).forEach(setting -> setting.flag().ifPresent(this::add));
+      if (manyTables && section instanceof CatalogProvider catalog) {
         add(sourceFlag(catalog));
       }
     }
@@ -60,28 +61,35 @@ final class SettingFlags {
     Settings settings =
         Settings.NONE.withParsed(
             OutputTemplate.setting(plugins, Path.of("")), valueOf(OutputTemplate.FLAG));
-    for (Section section : sections) {
-      for (Setting<?> setting : section.settings()) {
+    for (Section section : plugins.sections()) {
+      for (Setting<?> setting : settingsOf(section)) {
         settings = settings.withParsed(setting, setting.flag().flatMap(this::valueOf));
       }
     }
     for (Setting<?> key : keys) {
       settings = settings.withParsed(key, typed(key.flag().orElseThrow()));
     }
-    return TypedSettings.checked(settings, sections);
+    return TypedSettings.checked(settings, plugins.sections());
   }
 
-  /** The databases whose Delta tables the command works on. */
+  /** The databases whose tables the command works on. */
   List<CatalogDatabase> databases() {
     return plugins.catalogs().stream()
-        .filter(sections::contains)
-        .filter(CatalogProvider::listsDeltaTables)
         .flatMap(
             catalog ->
                 valueOf(sourceFlag(catalog))
                     .map(name -> CatalogDatabase.of(catalog, name.text()))
                     .stream())
         .toList();
+  }
+
+  /** Any command may have to ask a catalog about its source. */
+  private List<Setting<?>> settingsOf(Section section) {
+    List<Setting<?>> unused =
+        !withCatalogs && section instanceof CatalogProvider catalog
+            ? catalog.publishingSettings()
+            : List.of();
+    return section.settings().stream().filter(setting -> !unused.contains(setting)).toList();
   }
 
   private void add(Flag flag) {
@@ -98,6 +106,9 @@ final class SettingFlags {
 
   /** A flag that takes a list may be repeated. Of any other, the last value counts. */
   private Optional<ConfigNode> typed(Flag flag) {
+    if (flag.label().isEmpty()) {
+      return valueOf(flag);
+    }
     List<String> values = command.findOption(flag.name()).originalStringValues();
     int first = flag.takesList() ? 0 : values.size() - 1;
     return values.isEmpty()
@@ -119,6 +130,6 @@ final class SettingFlags {
         "--from-" + catalog.name() + "-database",
         "<name>",
         false,
-        "Also take every Delta table in this " + catalog.title() + " database.");
+        "Also take the tables of this " + catalog.title() + " " + catalog.databaseNoun() + ".");
   }
 }

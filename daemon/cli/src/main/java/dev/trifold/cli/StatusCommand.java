@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "status",
     sortOptions = false,
-    description = "Show which Delta version each target holds, and how far it lags.")
+    description = "Show which source version each target holds, and how far it lags.")
 final class StatusCommand extends LakeCommand {
 
   @Mixin private TargetsOption targets = new TargetsOption();

@@ -28,8 +28,8 @@ import picocli.CommandLine.Option;
     name = "sync",
     sortOptions = false,
     description = {
-      "Bring each table's Iceberg and Hudi metadata up to its newest Delta version.",
-      "Without --to: the targets that the table already has, or iceberg and hudi on a first sync."
+      "Bring each table's targets up to its newest version.",
+      "Without --to: the targets that the table already has, or on a first sync: iceberg and hudi for Delta, delta for Iceberg, and iceberg and delta for Hudi."
     })
 final class SyncCommand extends LakeCommand {
 
@@ -51,10 +51,10 @@ final class SyncCommand extends LakeCommand {
   @Option(
       names = "--from-version",
       paramLabel = "<n>",
-      description = "On a first sync, bring in the history from this Delta version on.")
+      description = "On a first sync, bring in the history from this source version on.")
   private @Nullable Long fromVersion;
 
-  /** They are not synced, but what Delta has vacuumed is erased from their targets. */
+  /** They are not synced, but what their sources have cleaned up is erased from their targets. */
   private final List<TargetChoice> paused = new ArrayList<>();
 
   SyncCommand(Plugins plugins) {

@@ -1,10 +1,13 @@
 package dev.trifold.cli;
 
+import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Text;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
 import dev.trifold.job.TableJob;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.Durations;
+import dev.trifold.spi.SourceProvider;
 import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetRef;
 import dev.trifold.storage.Location;
@@ -21,15 +24,15 @@ import picocli.CommandLine.Parameters;
     name = "tag",
     sortOptions = false,
     description = {
-      "Give a synced Delta version an Iceberg tag, which outlasts snapshot expiry.",
-      "A tag keeps metadata only: Delta's VACUUM still removes old data files."
+      "Give a synced version an Iceberg tag, which outlasts snapshot expiry.",
+      "A tag keeps metadata only: the source's clean-up still removes old data files."
     })
 final class TagCommand extends TableCommand {
 
   @Parameters(
       index = "0",
       paramLabel = "<table>",
-      description = "A Delta table: a folder, or a store's location.")
+      description = "A table: a folder, or a store's location.")
   private String typedTable = "";
 
   @Parameters(index = "1", paramLabel = "<name>", description = "The tag's name.")
@@ -38,7 +41,7 @@ final class TagCommand extends TableCommand {
   @Option(
       names = "--version",
       paramLabel = "<n>",
-      description = "The Delta version. Default: the newest that is synced.")
+      description = "The source's version. Default: the newest that is synced.")
   private @Nullable Long version;
 
   @Option(
@@ -63,7 +66,13 @@ final class TagCommand extends TableCommand {
               .map(job::target)
               .filter(each -> each.admin().tags().isPresent())
               .findFirst()
-              .orElseThrow();
+              .orElseThrow(
+                  () ->
+                      TrifoldException.unsupported(
+                          ErrorCode.TARGET_IMPOSSIBLE,
+                          "Only an Iceberg target has tags, and this table has none.",
+                          "Tag the source with its own tools."));
+      SourceProvider source = job.sources().provider();
       TargetAdmin.Kept tagged =
           target
               .admin()
@@ -77,7 +86,9 @@ final class TagCommand extends TableCommand {
           Output.nameOf(table)
               + " ("
               + target.name()
-              + "): tagged Delta version "
+              + "): tagged "
+              + source.title()
+              + " version "
               + tagged.version()
               + ", snapshot "
               + tagged.id()
@@ -85,7 +96,9 @@ final class TagCommand extends TableCommand {
               + Text.oneLine(name)
               + lifetime.map(time -> " for " + Durations.format(time)).orElse(""));
       output.line(
-          "  The tag keeps metadata only: Delta's VACUUM still removes this version's old data files.");
+          "  The tag keeps metadata only: "
+              + source.cleanUp()
+              + " still removes this version's old data files.");
     }
     return output.exitStatus();
   }

@@ -15,7 +15,7 @@ final class TargetsOption {
       names = "--to",
       completionCandidates = Completions.OfTo.class,
       paramLabel = "<targets>",
-      description = "Any of iceberg, hudi and hudi-mirror, with commas.")
+      description = "Any of iceberg, hudi, hudi-mirror and delta, with commas.")
   private List<String> typed = new ArrayList<>();
 
   /** The targets that were named; none if the flag is absent. */

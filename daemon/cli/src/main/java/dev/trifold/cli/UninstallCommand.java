@@ -22,7 +22,7 @@ import picocli.CommandLine.Mixin;
     name = "uninstall",
     sortOptions = false,
     description =
-        "Remove every target of these tables, paused ones too, and their entries in the catalogs that are given. The Delta tables stay as they are.")
+        "Remove every target of these tables, paused ones too, and their entries in the catalogs that are given. The sources stay as they are.")
 final class UninstallCommand extends LakeCommand {
   private static final Set<ErrorCode> SOMEONE_ELSES =
       Set.of(ErrorCode.FOREIGN_TABLE, ErrorCode.OUTPUT_TAKEN);

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
     name = "verify",
     sortOptions = false,
     description =
-        "Read each target back through its format's own library, and compare it with Delta at the synced version.")
+        "Read each target back through its format's own library, and compare it with the source at the synced version.")
 final class VerifyCommand extends LakeCommand {
 
   @Mixin private TargetsOption targets = new TargetsOption();

@@ -64,7 +64,7 @@ class ConfigTest {
     TableSpec orders = spec(config, "s3://lake/sales/orders");
     assertThat(orders.qualifiedName()).isEqualTo("sales.all_orders");
     assertThat(orders.poll()).isEqualTo(Duration.ofMillis(100));
-    assertThat(orders.targets()).map(TargetProvider::name).containsExactly("iceberg");
+    assertThat(orders.named()).map(TargetProvider::name).containsExactly("iceberg");
     assertThat(S3Provider.settingsIn(orders.settings()).region()).contains("us-east-2");
     assertThat(S3Provider.settingsIn(orders.settings()).requesterPays()).isTrue();
     assertThat(SyncKeys.options(orders.settings()).rebuildRecreated()).contains(true);

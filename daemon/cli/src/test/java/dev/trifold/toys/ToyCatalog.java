@@ -2,6 +2,7 @@ package dev.trifold.toys;
 
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.CatalogProvider;
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Position;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** A catalog in memory, which is its own client. A process may have several, under other names. */
@@ -126,12 +128,15 @@ final class ToyCatalog implements CatalogProvider, Catalog {
   }
 
   @Override
-  public synchronized List<Location> deltaTables(String database, Settings settings) {
+  public synchronized List<ListedTable> tables(
+      String database, Set<String> formats, Settings settings) {
     requireUp();
     return rows.entrySet().stream()
         .filter(row -> row.getKey().startsWith(database + ".") && row.getValue().isDelta())
-        .map(row -> row.getValue().table())
-        .distinct()
+        .map(
+            row ->
+                ListedTable.delta(
+                    row.getKey().substring(database.length() + 1), row.getValue().table()))
         .toList();
   }
 

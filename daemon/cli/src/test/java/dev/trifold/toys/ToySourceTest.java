@@ -143,6 +143,7 @@ class ToySourceTest {
     var inbox =
         new Inbox(
             (table, version) -> heard.add(table + " " + version.orElseThrow()),
+            (table, format) -> true,
             plugins.sources(),
             Clock.systemUTC());
 

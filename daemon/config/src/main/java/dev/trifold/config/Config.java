@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.SyncKeys;
-import dev.trifold.job.output.OutputTemplate;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
@@ -108,12 +107,7 @@ public record Config(
 
   /** A table with settings that are stacked already. */
   public TableSpec specWith(Location table, Settings settings) {
-    return new TableSpec(
-        table,
-        settings
-            .get(SyncKeys.to(plugins))
-            .orElse(OutputTemplate.defaults(plugins.targets(), settings)),
-        settings);
+    return new TableSpec(table, settings.get(SyncKeys.to(plugins)).orElse(List.of()), settings);
   }
 
   /** Reads the settings that may be given over HTTP: no server, no role and no variable. */

@@ -4,6 +4,7 @@ import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
 import dev.trifold.catalog.NameTemplate;
 import dev.trifold.config.yaml.YamlFile;
+import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.SyncKeys;
 import dev.trifold.job.output.OutputFolder;
@@ -60,10 +61,7 @@ public final class ConfigReader {
     this.root =
         root.allowing(
             Stream.concat(
-                    SECTIONS.stream(),
-                    plugins.catalogs().stream()
-                        .filter(CatalogProvider::listsDeltaTables)
-                        .map(ConfigReader::databasesKey))
+                    SECTIONS.stream(), plugins.catalogs().stream().map(ConfigReader::databasesKey))
                 .toList());
     this.folder = folder;
     this.flags = flags;
@@ -123,7 +121,8 @@ public final class ConfigReader {
       whole(root.get("defaults"), defaults);
     }
     for (String typed : flags.paths()) {
-      origins.add(new TableOrigin.Prefix(plugins.locate(typed), flags.globs(), true, defaults));
+      origins.add(
+          new TableOrigin.Prefix(followable(plugins.locate(typed)), flags.globs(), true, defaults));
     }
     flags
         .databases()
@@ -185,7 +184,7 @@ public final class ConfigReader {
     String typed = path.text();
     Location location;
     try {
-      location = plugins.locate(typed, folder);
+      location = followable(plugins.locate(typed, folder));
     } catch (TrifoldException e) {
       throw path.error(e.problem(), e.remedy());
     }
@@ -234,5 +233,15 @@ public final class ConfigReader {
           "This file is for a newer Trifold; this one reads version " + VERSION + ".",
           "Upgrade Trifold.");
     }
+  }
+
+  private Location followable(Location place) {
+    if (plugins.tableOf(place).isPresent()) {
+      throw TrifoldException.usage(
+          ErrorCode.BAD_LOCATION,
+          place.display() + " is one version of a table, and cannot be followed.",
+          "Name the table's folder, and its catalog's entry in source_entry.");
+    }
+    return place;
   }
 }

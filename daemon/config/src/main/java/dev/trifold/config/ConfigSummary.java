@@ -1,8 +1,11 @@
 package dev.trifold.config;
 
+import dev.trifold.job.SourceKeys;
 import dev.trifold.job.SyncKeys;
 import dev.trifold.job.output.OutputTemplate;
 import dev.trifold.settings.Durations;
+import dev.trifold.settings.Settings;
+import dev.trifold.spi.SourceProvider;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
 import java.util.ArrayList;
@@ -44,8 +47,17 @@ public final class ConfigSummary {
   }
 
   private static String of(TableSpec spec, Config config) {
+    List<SourceProvider> kinds = SourceKeys.searched(spec.settings(), config.plugins());
     String targets =
-        spec.targets().stream().map(TargetProvider::name).collect(Collectors.joining(" and "));
+        spec.named().isEmpty()
+            ? "the default targets"
+            : spec.named().stream().map(TargetProvider::name).collect(Collectors.joining(" and "));
+    String from =
+        kinds.equals(SourceKeys.searched(Settings.NONE, config.plugins()))
+            ? ""
+            : kinds.stream()
+                .map(SourceProvider::name)
+                .collect(Collectors.joining(" and ", "from ", " "));
     String when =
         spec.schedule().isContinuous()
             ? "polled every " + Durations.format(spec.poll())
@@ -63,6 +75,6 @@ public final class ConfigSummary {
             .rewrite()
             .map(files -> ", rewrite " + files.label())
             .orElse("");
-    return "to " + targets + output + rewrite + ", " + when + published;
+    return from + "to " + targets + output + rewrite + ", " + when + published;
   }
 }

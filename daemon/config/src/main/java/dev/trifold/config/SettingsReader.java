@@ -2,6 +2,7 @@ package dev.trifold.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.job.SourceKeys;
 import dev.trifold.job.output.OutputTemplate;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.ConfigNode;
@@ -28,6 +29,7 @@ record SettingsReader(Plugins plugins, Map<String, Settings> templates, Path fol
     plugins.sections().forEach(section -> others.add(section.name()));
     List<Setting<?>> keys = new ArrayList<>(TableKeys.shared(plugins));
     keys.add(OutputTemplate.setting(plugins, folder));
+    keys.add(SourceKeys.entry(plugins));
     Settings settings = read(entry, keys, others);
     for (Section section : plugins.sections()) {
       ConfigNode node = entry.get(section.name());

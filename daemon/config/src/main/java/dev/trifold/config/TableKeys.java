@@ -1,6 +1,7 @@
 package dev.trifold.config;
 
 import dev.trifold.catalog.NameTemplate;
+import dev.trifold.job.SourceKeys;
 import dev.trifold.job.SyncKeys;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.ConfigNode;
@@ -58,6 +59,8 @@ public final class TableKeys {
                 AUDIT,
                 UNPUBLISH_DROPPED));
     keys.addAll(SyncKeys.all(plugins));
+    keys.add(SourceKeys.from(plugins));
+    keys.addAll(SourceKeys.choices(plugins));
     return keys;
   }
 

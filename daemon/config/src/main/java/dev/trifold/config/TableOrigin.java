@@ -41,7 +41,7 @@ public sealed interface TableOrigin {
     }
   }
 
-  /** The Delta tables of a catalog's database. The globs apply to their {@code {table}}. */
+  /** The tables of a catalog's database. The globs apply to their {@code {table}}. */
   record Database(CatalogDatabase database, Globs globs, Settings settings) implements TableOrigin {
     static Database of(CatalogDatabase database, Globs globs, Settings settings) {
       return new Database(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.catalog.NameTemplate;
 import dev.trifold.job.SyncKeys;
+import dev.trifold.job.TableJob;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
@@ -18,11 +19,9 @@ import java.util.function.UnaryOperator;
 /**
  * One table, with all levels of settings applied.
  *
- * @param targets the default ones unless some are named. What a table already has says nothing
- *     here: it may be half of a first sync that was cut short, or that another daemon is in the
- *     middle of.
+ * @param named the targets that the user chose, if any
  */
-public record TableSpec(Location location, List<TargetProvider> targets, Settings settings) {
+public record TableSpec(Location location, List<TargetProvider> named, Settings settings) {
   private static final Duration DEFAULT_POLL = Duration.ofSeconds(5);
   private static final int ID_LENGTH = 16;
 
@@ -96,9 +95,17 @@ public record TableSpec(Location location, List<TargetProvider> targets, Setting
     return settings.get(SyncKeys.MAX_LAG).isPresent();
   }
 
-  /** Whether the user named the {@link #targets}. */
-  public boolean namesTargets() {
-    return settings.has("to");
+  /**
+   * The named targets, or the defaults of the table's format as far as that is known. What a table
+   * already has says nothing here: it may be half of a first sync that was cut short, or that
+   * another daemon is in the middle of. Calls no storage.
+   */
+  public List<TargetProvider> targetsIn(TableJob job) {
+    return job.targetsFor(job.sources().lastKnown(), named);
+  }
+
+  public TableSpec naming(List<TargetProvider> targets) {
+    return new TableSpec(location, targets, settings);
   }
 
   private String fill(String template, UnaryOperator<String> trim) {

@@ -39,7 +39,7 @@ public final class Table {
     this.progress = progress;
   }
 
-  /** Only these targets. With none, those that the table has, or Iceberg and Hudi at first. */
+  /** Only these targets. With none, those that the table has, or its format's defaults at first. */
   public Table to(TargetFormat... targets) {
     List<TargetProvider> named =
         Stream.of(targets)

@@ -3,12 +3,18 @@ package dev.trifold.job;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
+import dev.trifold.catalog.ListedTable;
+import dev.trifold.error.Advice;
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.job.output.OutputTemplate;
 import dev.trifold.parquet.SharedFooters;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.SourceProvider;
+import dev.trifold.spi.SourceSettings;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
@@ -18,10 +24,14 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * The stores, catalogs and I/O threads of one process. Nothing is started until it is used, and
@@ -38,6 +48,7 @@ public final class Clients implements AutoCloseable {
   private final UnaryOperator<Storage> wrap;
   private final Clock clock;
   private final SharedFooters footers = new SharedFooters();
+  private final KnownTables known = new KnownTables();
   private final Map<Settings, Stores> stores = new ConcurrentHashMap<>();
   private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
 
@@ -100,22 +111,21 @@ public final class Clients implements AutoCloseable {
     return plugins;
   }
 
-  /** Calls no store and no catalog. */
-  public TableJob job(Location table, Settings access) {
+  /** Takes a table's folder or its metadata file. Calls no store and no catalog. */
+  public TableJob job(Location place, Settings access) {
+    Location table = plugins.tableOf(place).orElse(place);
     List<Publisher> publishers =
         plugins.publishingTo(access).stream()
             .map(database -> catalogOf(database.catalog()).publisher(database.name(), access))
             .toList();
-    List<SourceProvider> sources =
-        plugins.catalogs().stream()
-            .filter(catalog -> catalog.mayOwnCommits(access))
-            .findFirst()
-            .map(catalog -> List.of(catalogOf(catalog).sourceOf(table, access)))
-            .orElse(plugins.sources());
     Storage storage = storage(access);
     return new TableJob(
         table,
-        new SourceChoice(table, sources, storage),
+        new SourceChoice(
+            kindsOf(place, access),
+            table,
+            storage,
+            () -> new SourceSettings(SyncKeys.choicesIn(access), metadataFileOf(place, access))),
         OutputTemplate.in(access).map(output -> output.folderOf(table, access, plugins)),
         plugins.targets(),
         SyncKeys.targetSettings(access),
@@ -125,9 +135,19 @@ public final class Clients implements AutoCloseable {
         new SyncContext(storage, calls(table), clock));
   }
 
-  /** Whether a folder is a table of any kind. Calls the storage. */
-  public boolean isTable(Location folder, Settings access) {
-    return plugins.sourceAt(storage(access), folder).isPresent();
+  /** Whether a place is a table of any kind, or a metadata file. Calls the storage. */
+  public boolean isTable(Location place, Settings access) {
+    return plugins.tableOf(place).isPresent()
+        || isTable(place, SourceKeys.preferred(access, plugins), access);
+  }
+
+  /** Whether a folder is a table of one of these kinds. Calls the storage. */
+  public boolean isTable(Location folder, List<SourceProvider> kinds, Settings access) {
+    Storage storage = storage(access);
+    Optional<SourceProvider> found =
+        kinds.stream().filter(kind -> kind.isTable(storage, folder)).findFirst();
+    found.ifPresent(kind -> known.found(folder, kind));
+    return found.isPresent();
   }
 
   public Storage storage(Settings settings) {
@@ -138,8 +158,20 @@ public final class Clients implements AutoCloseable {
     return wrap.apply(stores.computeIfAbsent(access, key -> new Stores(plugins.stores(), key)));
   }
 
-  public List<Location> deltaTables(CatalogDatabase database, Settings access) {
-    return catalogOf(database.catalog()).deltaTables(database.name(), access);
+  /** The tables of a database that a search takes: each once, sorted. */
+  public List<Location> tablesIn(CatalogDatabase database, Settings access) {
+    Set<String> formats =
+        SourceKeys.searched(access, plugins).stream()
+            .map(SourceProvider::name)
+            .collect(Collectors.toSet());
+    Set<Location> folders = new TreeSet<>();
+    for (ListedTable table :
+        catalogOf(database.catalog()).tables(database.name(), formats, access)) {
+      if (formats.contains(table.format()) && folders.add(table.folder())) {
+        known.listed(database, table);
+      }
+    }
+    return List.copyOf(folders);
   }
 
   /** What the database calls a table that it has listed, if not by its folder. Calls nothing. */
@@ -167,6 +199,63 @@ public final class Clients implements AutoCloseable {
     threads.shutdownNow();
     catalogs.values().forEach(Catalog::close);
     stores.values().forEach(Stores::close);
+  }
+
+  /** The kinds that a table may be of, the likeliest first. */
+  private List<SourceProvider> kindsOf(Location place, Settings access) {
+    List<SourceProvider> kinds = SourceKeys.preferred(access, plugins);
+    Optional<String> format =
+        SourceKeys.entryOf(place, access)
+            .map(any -> ListedTable.ICEBERG)
+            .or(() -> known.formatOf(place));
+    Optional<SourceProvider> sure =
+        kinds.stream()
+            .filter(kind -> kind.isMetadataFile(place.name()))
+            .findFirst()
+            .or(
+                () ->
+                    kinds.stream()
+                        .filter(kind -> format.equals(Optional.of(kind.name())))
+                        .findFirst());
+    return plugins.catalogs().stream()
+        .filter(catalog -> catalog.mayOwnCommits(access))
+        .findFirst()
+        .map(catalog -> catalogOf(catalog).sourceOf(place, access))
+        .filter(owned -> sure.map(kind -> kind.name().equals(owned.name())).orElse(true))
+        .or(() -> sure)
+        .map(List::of)
+        .orElse(kinds);
+  }
+
+  private Optional<Supplier<Location>> metadataFileOf(Location place, Settings access) {
+    return plugins.tableOf(place).isPresent()
+        ? Optional.of(() -> place)
+        : SourceKeys.entryOf(place, access)
+            .or(() -> known.entryOf(place))
+            .map(entry -> () -> metadataFileIn(entry, place, access));
+  }
+
+  /** An entry that has come to stand for another table must not feed this one's targets. */
+  private Location metadataFileIn(SourceKeys.Entry entry, Location table, Settings access) {
+    String label = "The entry " + entry.name() + " of the " + entry.database().label();
+    ListedTable listed =
+        catalogOf(entry.database().catalog())
+            .table(entry.database().name(), entry.name(), access)
+            .filter(found -> found.metadataFile().isPresent())
+            .orElseThrow(
+                () ->
+                    TrifoldException.failed(
+                        ErrorCode.NO_CURRENT_METADATA,
+                        label + " does not exist, or is no Iceberg source.",
+                        Advice.of("Check ", Fix.key("source_entry"), ".")));
+    if (!listed.folder().equals(table)
+        && !plugins.locate(listed.folder().toString()).equals(table)) {
+      throw TrifoldException.failed(
+          ErrorCode.NO_CURRENT_METADATA,
+          label + " stands for the table at " + listed.folder().display() + ".",
+          "Name that folder, or this table's entry.");
+    }
+    return listed.metadataFile().orElseThrow();
   }
 
   private ParallelCalls callsOf(String store) {

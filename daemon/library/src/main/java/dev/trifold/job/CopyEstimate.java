@@ -20,6 +20,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What one way of asking for copies would do to one table.
@@ -33,16 +34,18 @@ public record CopyEstimate(
 
   /** A way of asking for copies. */
   public enum Request {
-    REWRITE_NEEDED("--rewrite needed", Format.ICEBERG),
-    REWRITE_ALL("--rewrite all", Format.ICEBERG),
+    REWRITE_NEEDED("--rewrite needed", Format.ICEBERG, Format.DELTA),
+    REWRITE_ALL("--rewrite all", Format.ICEBERG, Format.DELTA),
     HUDI_MIRROR("--to hudi-mirror", Format.HUDI_MIRROR);
 
     private final String flag;
-    private final Format target;
 
-    Request(String flag, Format target) {
+    @SuppressWarnings("ImmutableEnumChecker") // The list cannot be changed.
+    private final List<String> targets;
+
+    Request(String flag, Format... targets) {
       this.flag = flag;
-      this.target = target;
+      this.targets = Stream.of(targets).map(Format::label).toList();
     }
 
     public String flag() {
@@ -76,17 +79,24 @@ public record CopyEstimate(
     boolean exact = always || whole.files() <= MAX_FILES_COUNTED;
     List<Supplier<CopyEstimate>> estimates = new ArrayList<>();
     for (Request request : Request.values()) {
-      for (TargetProvider target : job.known()) {
-        if (target.name().equals(request.target.label())) {
-          // An output that is one folder is the chosen target's.
-          boolean isAnothers =
-              job.output().filter(OutputFolder::isSingle).isPresent() && !chosen.contains(target);
-          estimates.add(
-              () ->
-                  exact
-                      ? counted(isAnothers ? job.withoutOutput() : job, target, request, progress)
-                      : new CopyEstimate(request, false, whole, Optional.empty()));
-        }
+      // A request that several targets honour is counted for the first that is chosen.
+      Optional<TargetProvider> honouring =
+          Stream.concat(chosen.stream(), job.known().stream())
+              .filter(
+                  target ->
+                      request.targets.contains(target.name())
+                          && job.sources().lastKnown().allows(target.descriptor()))
+              .findFirst();
+      if (honouring.isPresent()) {
+        TargetProvider target = honouring.get();
+        // An output that is one folder is the chosen target's.
+        boolean isAnothers =
+            job.output().filter(OutputFolder::isSingle).isPresent() && !chosen.contains(target);
+        estimates.add(
+            () ->
+                exact
+                    ? counted(isAnothers ? job.withoutOutput() : job, target, request, progress)
+                    : new CopyEstimate(request, false, whole, Optional.empty()));
       }
     }
     return job.context().ioExecutor().map(estimates, Supplier::get);

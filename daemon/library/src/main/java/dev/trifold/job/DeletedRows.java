@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The files of a Delta table that still hold deleted rows. Only Delta's own commands can erase
+ * The files of a source that still hold deleted rows. Only its format's own commands can erase
  * those.
  *
  * @param withVectors live files, some of whose rows a deletion vector hides

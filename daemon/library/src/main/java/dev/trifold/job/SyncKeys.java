@@ -14,7 +14,6 @@ import dev.trifold.sync.SyncLimit;
 import dev.trifold.sync.SyncOptions;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,13 +42,13 @@ public final class SyncKeys {
               "rewrite", node -> Rewrite.valueOf(node.oneOf(REWRITES).toUpperCase(Locale.ROOT)))
           .flagged(
               "never|needed|all",
-              "The data files of which Iceberg gets corrected copies; a sync remembers it. Default: the target's, or never.",
+              "The data files of which Iceberg or Delta gets corrected copies; a sync remembers it. Default: the target's, or never.",
               REWRITES);
   public static final Setting<Set<Reader>> READERS =
       new Setting<>("readers", SyncKeys::readers)
           .flagged(
               "<readers>",
-              "Who must get right rows from Iceberg, of ${COMPLETION-CANDIDATES}; remembered. Default: spark,trino.",
+              "Who must get right rows from Iceberg or Delta, of ${COMPLETION-CANDIDATES}; remembered. Default: spark,trino.",
               READER_NAMES);
   public static final Setting<Integer> KEEP_SNAPSHOTS =
       new Setting<>("keep_snapshots", node -> node.integer(1, 1_000_000))
@@ -75,7 +74,7 @@ public final class SyncKeys {
   public static final Setting<Boolean> REBUILD_RECREATED =
       new Setting<>("rebuild_recreated", ConfigNode::bool);
 
-  /** The value of one of a target's own choices. */
+  /** The value of one of a target's or a source's own choices. */
   private record Chosen(String value) {}
 
   private SyncKeys() {}
@@ -84,7 +83,7 @@ public final class SyncKeys {
     return new Setting<>("to", node -> targets(node, plugins))
         .flagged(
             "<targets>",
-            "Any of ${COMPLETION-CANDIDATES}, with commas. Default: iceberg,hudi.",
+            "Any of ${COMPLETION-CANDIDATES}, with commas. Default: iceberg,hudi for a Delta table.",
             plugins.targetNames());
   }
 
@@ -93,9 +92,7 @@ public final class SyncKeys {
     List<Setting<?>> keys = new ArrayList<>();
     for (TargetProvider target : plugins.targets()) {
       for (TargetProvider.Choice choice : target.descriptor().choices()) {
-        keys.add(
-            new Setting<>(choice.key(), node -> new Chosen(valueOf(choice, node)))
-                .flagged(String.join("|", choice.values()), choice.description(), choice.values()));
+        keys.add(of(choice));
       }
     }
     keys.addAll(List.of(REWRITE, READERS));
@@ -110,10 +107,8 @@ public final class SyncKeys {
   }
 
   public static TargetSettings targetSettings(Settings settings) {
-    Map<String, String> choices = new HashMap<>();
-    settings.all(Chosen.class).forEach((key, chosen) -> choices.put(key, chosen.value()));
     return new TargetSettings(
-        Map.copyOf(choices),
+        choicesIn(settings),
         settings.get(KEEP_SNAPSHOTS).map(OptionalInt::of).orElse(OptionalInt.empty()),
         settings.get(REWRITE),
         settings.get(READERS),
@@ -132,6 +127,17 @@ public final class SyncKeys {
         settings.get(MAX_LAG).orElse(Optional.of(SyncOptions.DEFAULT_MAX_LAG)),
         SyncLimit.NONE,
         Progress.NONE);
+  }
+
+  static Setting<?> of(TargetProvider.Choice choice) {
+    return new Setting<>(choice.key(), node -> new Chosen(valueOf(choice, node)))
+        .flagged(String.join("|", choice.values()), choice.description(), choice.values());
+  }
+
+  static Map<String, String> choicesIn(Settings settings) {
+    return settings.all(Chosen.class).entrySet().stream()
+        .collect(
+            Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> entry.getValue().value()));
   }
 
   /** Empty for no limit. */
@@ -158,7 +164,7 @@ public final class SyncKeys {
     return plugins.targets().stream().filter(target -> chosen.contains(target.name())).toList();
   }
 
-  private static List<String> someOf(List<String> names, ConfigNode node, String noun) {
+  static List<String> someOf(List<String> names, ConfigNode node, String noun) {
     if (node.words().isEmpty()) {
       throw node.error(
           "No " + noun + " is named.", "Choose from " + String.join(", ", names) + ".");
@@ -168,8 +174,9 @@ public final class SyncKeys {
 
   /** A choice of on or off takes every spelling of a switch. */
   private static String valueOf(TargetProvider.Choice choice, ConfigNode node) {
-    return choice.values().equals(List.of("on", "off"))
-        ? choice.values().get(node.bool() ? 0 : 1)
-        : node.oneOf(choice.values());
+    if (choice.values().isEmpty() || choice.values().equals(List.of("on", "off"))) {
+      return node.bool() ? "on" : "off";
+    }
+    return node.oneOf(choice.values());
   }
 }

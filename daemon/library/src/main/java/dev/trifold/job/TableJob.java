@@ -7,7 +7,9 @@ import dev.trifold.parquet.ParquetFiles;
 import dev.trifold.parquet.SharedFooters;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.Source;
+import dev.trifold.spi.SourceProvider;
 import dev.trifold.spi.SyncContext;
+import dev.trifold.spi.TargetPlace;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetRef;
 import dev.trifold.spi.TargetSettings;
@@ -76,17 +78,48 @@ public record TableJob(
 
   public TableJob within(SyncContext other) {
     return new TableJob(
-        table, sources, output, known, settings, options, publishers, footers, other);
+        table,
+        sources.through(other.storage()),
+        output,
+        known,
+        settings,
+        options,
+        publishers,
+        footers,
+        other);
   }
 
-  /** The kinds of target that this table can have. */
+  /** The kinds of target that this table can have; any, if it is gone. May call the storage. */
   public List<TargetProvider> possible() {
-    return known.stream().filter(provider -> output.isEmpty() || provider.canMove()).toList();
+    Optional<SourceProvider> kind = sources.detect();
+    return movable()
+        .filter(provider -> kind.map(source -> source.allows(provider.descriptor())).orElse(true))
+        .toList();
   }
 
-  /** The targets that a first sync makes if none is named. */
+  /** The targets that a first sync makes if none is named. May call the storage. */
   public List<TargetProvider> defaults() {
-    return possible().stream().filter(TargetProvider::isDefault).toList();
+    return targetsFor(sources.provider(), List.of());
+  }
+
+  /**
+   * What a list of targets means for a kind of source, so that one list can serve a mixed lake. The
+   * source's own format is left out, unless it is all that is named.
+   *
+   * @param named empty for the defaults
+   */
+  public List<TargetProvider> targetsFor(SourceProvider source, List<TargetProvider> named) {
+    if (named.isEmpty()) {
+      return movable()
+          .filter(provider -> provider.isDefault() && source.allows(provider.descriptor()))
+          .limit(output.filter(OutputFolder::isSingle).isPresent() ? 1 : known.size())
+          .toList();
+    }
+    List<TargetProvider> others =
+        named.stream()
+            .filter(provider -> !provider.descriptor().readAs().equals(source.name()))
+            .toList();
+    return others.isEmpty() ? named : others;
   }
 
   /** The targets that are never a default, and that this table was given. Calls the storage. */
@@ -112,14 +145,13 @@ public record TableJob(
     return sources.provider().open(table, context);
   }
 
-  /** Throws {@code USAGE} for a target that is not {@link #possible}. */
+  /** Throws {@code USAGE} for a target that cannot move to the output. May call the storage. */
   public TargetRef target(TargetProvider provider) {
-    return output
-        .map(
-            away ->
-                new TargetRef(
-                    provider, away.placeOf(provider, context.storage()), settings, context))
-        .orElseGet(() -> TargetRef.in(table, provider, settings, context));
+    // What a table that is gone has left can still be removed.
+    return sources
+        .detect()
+        .map(source -> target(provider, source))
+        .orElseGet(() -> at(provider, provider.folderIn(table)));
   }
 
   /** Keep the result to sync again with warm caches. */
@@ -131,8 +163,12 @@ public record TableJob(
    * For one of so many targets that are synced together, and so share what they read of footers.
    */
   public TargetSync open(TargetProvider provider, int targets) {
+    SourceProvider source = sources.provider();
     return new TargetSync(
-        source(), new ParquetFiles(context, footers.among(targets)), target(provider), publishers);
+        source.open(table, context),
+        new ParquetFiles(context, footers.among(targets)),
+        target(provider, source),
+        publishers);
   }
 
   /**
@@ -175,15 +211,36 @@ public record TableJob(
         .toList();
   }
 
+  private Stream<TargetProvider> movable() {
+    return known.stream().filter(provider -> output.isEmpty() || provider.canMove());
+  }
+
+  private TargetRef target(TargetProvider provider, SourceProvider source) {
+    return at(
+        source.allows(provider.descriptor())
+            ? provider
+            : new ImpossibleTarget(provider.descriptor(), source),
+        source.folderOf(provider, table));
+  }
+
+  private TargetRef at(TargetProvider provider, Location usual) {
+    TargetPlace place =
+        output
+            .map(away -> away.placeOf(provider, usual, context.storage()))
+            .orElseGet(() -> new TargetPlace(table, usual, Optional.empty()));
+    return new TargetRef(provider, place, settings, context);
+  }
+
   private List<SyncResult> syncByDefault(Function<List<TargetProvider>, List<SyncResult>> sync) {
     List<TargetProvider> defaults = defaults();
     List<TargetProvider> others = besideDefaults();
-    if (output.isPresent() && others.isEmpty()) {
+    if ((output.isPresent() || defaults.size() == 1) && others.isEmpty()) {
       return sync.apply(defaults);
     }
     List<TargetProvider> present =
         defaults.stream().filter(provider -> target(provider).admin().exists()).toList();
-    var mark = new FirstSyncMark(context.storage(), known.get(0).folderIn(table));
+    var mark =
+        new FirstSyncMark(context.storage(), sources.provider().folderOf(defaults.get(0), table));
     if (present.isEmpty() && others.isEmpty()) {
       // Throws if this is no table, before anything is written.
       source().poll(Optional.empty());

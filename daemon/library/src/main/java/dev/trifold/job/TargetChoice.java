@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * Which targets of one table an operation works on.
  *
- * @param configured present if a config file chose the table
+ * @param configured present if a config file chose the table; it holds none for the defaults
  * @param named those that the user asked for now, if any
  */
 public record TargetChoice(
@@ -26,18 +26,18 @@ public record TargetChoice(
 
   public List<TargetProvider> targetsOr(Supplier<List<TargetProvider>> otherwise) {
     if (named.isEmpty()) {
-      return configured.orElseGet(otherwise);
+      return configured.map(this::fitted).orElseGet(otherwise);
     }
     if (configured.isPresent()) {
       // Only some of a config's tables may have an output.
       List<TargetProvider> possible =
           job.output().filter(OutputFolder::isSingle).isPresent()
-              ? configured.get()
+              ? fitted(configured.get())
               : job.possible();
       return named.stream().filter(possible::contains).toList();
     }
     job.output().ifPresent(output -> OutputFolder.requireRoom(output.template(), named));
-    return named;
+    return fitted(named);
   }
 
   /**
@@ -45,10 +45,21 @@ public record TargetChoice(
    * any. Calls the storage.
    */
   public List<TargetProvider> dropped() {
-    return configured.filter(any -> named.isEmpty()).map(job::besides).orElse(List.of());
+    return configured
+        .filter(any -> named.isEmpty())
+        .map(this::fitted)
+        .map(job::besides)
+        .orElse(List.of());
   }
 
   public List<TargetProvider> withDropped() {
     return Stream.concat(targets().stream(), dropped().stream()).toList();
+  }
+
+  /** A table that is gone may have left any target. */
+  private List<TargetProvider> fitted(List<TargetProvider> targets) {
+    return job.sources().detect().isEmpty() && !targets.isEmpty()
+        ? targets
+        : job.targetsFor(job.sources().provider(), targets);
   }
 }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Reads settings that are given one by one, under the keys that the config file has for them. */
 public final class TypedSettings {
@@ -22,6 +23,10 @@ public final class TypedSettings {
   public static Settings parse(Map<String, String> typed, Plugins plugins) {
     Map<String, Setting<?>> known = new HashMap<>();
     SyncKeys.all(plugins).forEach(setting -> known.put(setting.key(), setting));
+    Stream.concat(
+            SourceKeys.choices(plugins).stream(),
+            Stream.of(SourceKeys.from(plugins), SourceKeys.entry(plugins)))
+        .forEach(setting -> known.put(setting.key(), setting));
     known.put("output", OutputTemplate.setting(plugins, Path.of("")));
     plugins
         .sections()

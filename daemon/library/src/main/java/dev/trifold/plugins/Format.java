@@ -1,5 +1,6 @@
 package dev.trifold.plugins;
 
+import dev.trifold.delta.writer.DeltaTargetProvider;
 import dev.trifold.hudi.HudiMirrorProvider;
 import dev.trifold.hudi.HudiProvider;
 import dev.trifold.iceberg.IcebergProvider;
@@ -9,7 +10,8 @@ import dev.trifold.spi.TargetProvider;
 public enum Format {
   ICEBERG(new IcebergProvider()),
   HUDI(new HudiProvider()),
-  HUDI_MIRROR(new HudiMirrorProvider());
+  HUDI_MIRROR(new HudiMirrorProvider()),
+  DELTA(new DeltaTargetProvider());
 
   @SuppressWarnings("ImmutableEnumChecker") // A provider holds nothing.
   private final TargetProvider provider;

@@ -5,6 +5,8 @@ import dev.trifold.catalog.CatalogProvider;
 import dev.trifold.delta.DeltaProvider;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.hudi.source.HudiSourceProvider;
+import dev.trifold.iceberg.source.IcebergSourceProvider;
 import dev.trifold.settings.Environment;
 import dev.trifold.settings.LocationInput;
 import dev.trifold.settings.Plugin;
@@ -14,7 +16,6 @@ import dev.trifold.settings.TypedText;
 import dev.trifold.spi.SourceProvider;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
-import dev.trifold.storage.Storage;
 import dev.trifold.store.StoreProvider;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ public record Plugins(
     plugins.forEach(plugin -> sections.add(plugin.create(environment, targets)));
     sections.sort(Comparator.comparing(Section::name));
     return new Plugins(
-        List.of(new DeltaProvider()),
+        List.of(new DeltaProvider(), new HudiSourceProvider(), new IcebergSourceProvider()),
         sections.stream()
             .filter(StoreProvider.class::isInstance)
             .map(StoreProvider.class::cast)
@@ -56,9 +57,12 @@ public record Plugins(
         Stream.of(Format.values()).map(Format::provider).toList());
   }
 
-  /** The kind of table that a folder is, if any. Calls the storage. */
-  public Optional<SourceProvider> sourceAt(Storage storage, Location folder) {
-    return sources.stream().filter(source -> source.isTable(storage, folder)).findFirst();
+  /** The table that a file stands for, if it is a source's metadata file. */
+  public Optional<Location> tableOf(Location file) {
+    return sources.stream()
+        .filter(source -> source.isMetadataFile(file.name()))
+        .findFirst()
+        .map(source -> file.parent().parent());
   }
 
   public List<Section> sections() {
@@ -120,7 +124,10 @@ public record Plugins(
         LocationInput.resolve(
             typed,
             base,
-            sources.stream().map(SourceProvider::metadataFolder).collect(Collectors.toSet()),
+            sources.stream()
+                .map(SourceProvider::metadataFolder)
+                .filter(SourceProvider::isHidden)
+                .collect(Collectors.toSet()),
             remote ->
                 storeOf(remote)
                     .ifPresentOrElse(

@@ -26,8 +26,8 @@ import dev.trifold.sync.TargetSync;
 import dev.trifold.testing.FakeClock;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,7 +66,7 @@ public abstract class CatalogContract {
 
   /** The formats that the catalog has entries for. A subclass may hide this with fewer. */
   protected static List<Format> formats() {
-    return List.of(Format.values());
+    return Jobs.FORMATS;
   }
 
   /** Where the tables are, for a catalog that reads their metadata. */
@@ -245,18 +245,24 @@ public abstract class CatalogContract {
   }
 
   @Test
-  void listsEachDeltaTableOnceAndNoOtherTable() {
-    assumeTrue(provider().listsDeltaTables());
+  void listsTheDeltaTablesAndNoTargetOfOurs() {
+    assumeTrue(holdsDeltaTables());
     Location trips = Location.parse("s3://lake/trips");
     registerDeltaTable("trips", trips);
     registerDeltaTable("trips_again", trips);
     registerDeltaTable("stops", Location.parse("s3://lake/stops"));
     registerOtherTable("plain", Location.parse("s3://lake/plain"));
-    Stream.of(Format.values()).forEach(format -> publisher.publish(sync(orders, format)));
+    Jobs.FORMATS.stream().forEach(format -> publisher.publish(sync(orders, format)));
 
-    assertThat(catalog.deltaTables(DATABASE, settings()))
-        .map(Location::name)
-        .containsExactlyInAnyOrder("trips", "stops");
+    assertThat(
+            catalog.tables(DATABASE, Set.of("delta", "iceberg", "hudi"), settings()).stream()
+                .map(table -> table.format() + " " + table.folder().name())
+                .distinct())
+        .containsExactlyInAnyOrder("delta trips", "delta stops");
+  }
+
+  protected boolean holdsDeltaTables() {
+    return true;
   }
 
   private void assertRefusesAndKeepsTheEntry(Publication publication, Format format) {

@@ -6,6 +6,7 @@ import dev.trifold.spi.SourceProvider;
 import dev.trifold.storage.Location;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A catalog's client. Safe for many threads. The settings are a table's, with all levels stacked.
@@ -20,16 +21,19 @@ public interface Catalog extends AutoCloseable {
   }
 
   /**
-   * The locations of the Delta tables in a database, each once. Asked only if {@code
-   * CatalogProvider.listsDeltaTables}.
+   * The tables of a database, without the entries of our own targets. It may leave out those that
+   * have none of these formats.
    */
-  default List<Location> deltaTables(String database, Settings settings) {
-    throw new UnsupportedOperationException("This catalog holds no Delta tables.");
+  List<ListedTable> tables(String database, Set<String> formats, Settings settings);
+
+  /** One table as it is now. Empty if there is no such entry, or if it is one of ours. */
+  default Optional<ListedTable> table(String database, String name, Settings settings) {
+    return Optional.empty();
   }
 
   /**
-   * The name under which {@link #deltaTables} last showed a table, if its folder's name would not
-   * do. Calls nothing.
+   * The name under which {@link #tables} last showed a table, if its folder's name would not do.
+   * Calls nothing.
    */
   default Optional<String> nameOf(Location table) {
     return Optional.empty();

@@ -1,12 +1,15 @@
 package dev.trifold.catalog;
 
 import dev.trifold.settings.Section;
+import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
+import java.util.List;
 import java.util.Optional;
 
 /**
- * One kind of catalog, which takes entries, lists Delta tables, or both. Nothing but a call to the
- * catalog may load its client library.
+ * One kind of catalog, which lists source tables and may take entries. The config gets the list
+ * {@code <name>_databases}, and the commands {@code --from-<name>-database}. Nothing but a call to
+ * the catalog may load its client library.
  */
 public interface CatalogProvider extends Section {
   /** The name in messages. */
@@ -22,21 +25,13 @@ public interface CatalogProvider extends Section {
     return Optional.empty();
   }
 
-  /**
-   * If so, the config gets the list {@code <name>_databases}, and the commands {@code
-   * --from-<name>-database}.
-   */
-  default boolean listsDeltaTables() {
-    return true;
+  /** Those of its settings that only a command which publishes needs. */
+  default List<Setting<?>> publishingSettings() {
+    return List.of();
   }
 
   /** A database's name as the catalog spells it. Throws {@code USAGE} for one that cannot be. */
   String databaseName(String typed);
-
-  /** Whether it can own a table's commits. Every command then takes its flags. */
-  default boolean ownsCommits() {
-    return false;
-  }
 
   /** Whether a table with these settings must ask it for {@link Catalog#sourceOf its commits}. */
   default boolean mayOwnCommits(Settings settings) {

@@ -94,7 +94,7 @@ public record CatalogTerms(
     return TrifoldException.failed(
         code(Fault.ENTRY_MOVED),
         "The " + entry + " now points at " + to + ", which Trifold did not publish.",
-        "Another engine wrote to it: copy any rows that it added into the Delta table, "
+        "Another engine wrote to it: copy any rows that it added into the source table, "
             + delete()
             + ", and try again.");
   }

@@ -1,5 +1,6 @@
 package dev.trifold.catalog;
 
+import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
 import java.util.List;
 import java.util.Optional;
@@ -50,5 +51,10 @@ public abstract class PublishingProvider implements CatalogProvider {
   @Override
   public final Optional<String> publishesTo(Settings settings) {
     return keys.publishesTo(settings).map(this::databaseName);
+  }
+
+  @Override
+  public final List<Setting<?>> publishingSettings() {
+    return keys.and();
   }
 }

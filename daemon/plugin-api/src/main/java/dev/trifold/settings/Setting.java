@@ -27,12 +27,15 @@ public record Setting<T>(String key, Function<ConfigNode, T> parser, Optional<Fl
         key, ConfigNode::bool, Optional.of(new Flag(flag, "", negatable, description)));
   }
 
-  /** With a flag that is spelled like the key. */
+  /**
+   * With a flag that is spelled like the key. Without a label it is a switch, which can be negated.
+   */
   public Setting<T> flagged(String label, String description, List<String> choices) {
     return new Setting<>(
         key,
         parser,
-        Optional.of(new Flag("--" + key.replace('_', '-'), label, false, description, choices)));
+        Optional.of(
+            new Flag("--" + key.replace('_', '-'), label, label.isEmpty(), description, choices)));
   }
 
   /** The key within its section. */

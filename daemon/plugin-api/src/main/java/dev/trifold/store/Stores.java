@@ -88,6 +88,11 @@ public final class Stores implements Storage, AutoCloseable {
   }
 
   @Override
+  public boolean createIfAbsent(Location file, Content content) {
+    return storeOf(file).createIfAbsent(file, content);
+  }
+
+  @Override
   public boolean createIfAbsent(Location file, byte[] content) {
     return storeOf(file).createIfAbsent(file, content);
   }

@@ -97,11 +97,13 @@ public final class Daemon implements AutoCloseable {
     lake = new RunningTables(inventory, clients, scheduling);
     discovery = new Discovery(lake, clients, scheduling);
     reloader = new Reloader(file, this::reloadServer, lake, discovery, scheduling);
-    var inbox = new Inbox(discovery::notified, config.plugins().sources(), clock);
+    var inbox =
+        new Inbox(discovery::notified, discovery::mayHaveFormat, config.plugins().sources(), clock);
     Consumer<Predicate<Location>> own = lake::own;
     kafka =
         config.kafka().map(settings -> new Subscriber(settings, inbox, own, lake::pollAll, clock));
-    var queueInbox = new Inbox(discovery::notified, config.plugins().sources(), clock);
+    var queueInbox =
+        new Inbox(discovery::notified, discovery::mayHaveFormat, config.plugins().sources(), clock);
     sqs =
         config
             .sqs()

@@ -18,12 +18,16 @@ import java.io.InputStream;
 import java.util.Optional;
 
 /** Shows Kernel one table, read-only, under a fixed name that needs no URI escaping. */
-final class KernelFileIO implements FileIO {
-  static final String ROOT = "trifold:/table";
+public class KernelFileIO implements FileIO {
+  public static final String ROOT = "trifold:/table";
 
   private final Location table;
   private final Storage storage;
   private final LogSlice slice;
+
+  public KernelFileIO(Location table, Storage storage) {
+    this(table, storage, LogSlice.WHOLE);
+  }
 
   KernelFileIO(Location table, Storage storage, LogSlice slice) {
     this.slice = slice;

@@ -1,6 +1,5 @@
 package dev.trifold.delta.log;
 
-import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 
 /**
@@ -40,10 +39,7 @@ public record Bookmark(RecentCommits recent, String definition) {
       left = start == 0 ? 0 : left;
     }
     if (start == 0) {
-      throw TrifoldException.failed(
-          ErrorCode.NEWER_FORMAT,
-          "The target's sync position is in a format that this Trifold does not know.",
-          "Upgrade Trifold, or run trifold reset.");
+      throw TrifoldException.newerPosition();
     }
     return start;
   }

@@ -45,7 +45,7 @@ public final class LogListing {
     }
   }
 
-  static Location folderOf(Location table) {
+  public static Location folderOf(Location table) {
     return table.resolve("_delta_log");
   }
 
@@ -54,7 +54,7 @@ public final class LogListing {
     return folderOf(table).resolve(stemOf(version) + ".json");
   }
 
-  static String stemOf(long version) {
+  public static String stemOf(long version) {
     String digits = Long.toString(version);
     return "0".repeat(DIGITS - digits.length()) + digits;
   }

@@ -39,6 +39,7 @@ public record ProtocolAndMetadata(
     Set<String> ownFormats,
     boolean hasInCommitTimestamps,
     boolean catalogManaged,
+    boolean isOwnTarget,
     boolean mappedById,
     StatsParser statsParser,
     List<String> warnings) {
@@ -105,6 +106,7 @@ public record ProtocolAndMetadata(
         features.has("inCommitTimestamp")
             && configuration.path(IN_COMMIT_TIMESTAMPS).asText().equalsIgnoreCase("true"),
         features.isCatalogManaged(),
+        features.has(OwnLog.FEATURE),
         configuration.path(MAPPING_MODE).asText().equalsIgnoreCase("id"),
         new StatsParser(
             schema, configuration.path(STRING_PREFIX).asInt(StringBounds.DEFAULT_PREFIX)),

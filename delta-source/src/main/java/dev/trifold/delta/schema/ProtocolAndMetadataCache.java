@@ -12,7 +12,7 @@ public final class ProtocolAndMetadataCache {
   private final AtomicReference<@Nullable ProtocolAndMetadata> last;
   private final boolean catalogWasAsked;
 
-  /** One that refuses a catalog-managed table. */
+  /** One that refuses a catalog-managed table, and a target of ours. */
   public ProtocolAndMetadataCache() {
     this(new AtomicReference<>(), false);
   }
@@ -23,7 +23,10 @@ public final class ProtocolAndMetadataCache {
     this.catalogWasAsked = catalogWasAsked;
   }
 
-  /** The same cache, for versions that the table's catalog has ratified. */
+  /**
+   * The same cache, for versions that the table's catalog has ratified, or that our target reads
+   * back.
+   */
   public ProtocolAndMetadataCache ratified() {
     return new ProtocolAndMetadataCache(last, true);
   }
@@ -33,6 +36,9 @@ public final class ProtocolAndMetadataCache {
     if (known == null || !known.text().equals(text)) {
       known = ProtocolAndMetadata.parse(text);
       last.set(known);
+    }
+    if (known.isOwnTarget() && !catalogWasAsked) {
+      throw TrifoldException.ownTarget();
     }
     if (known.catalogManaged() && !catalogWasAsked) {
       throw TrifoldException.unsupported(

@@ -37,7 +37,7 @@ public final class HudiErrors {
         Kind.DAMAGED_TARGET,
         ErrorCode.FOREIGN_COMMIT,
         "Another writer changed the Hudi table: " + file.display() + " is not Trifold's.",
-        Advice.of("Write only through Delta. ", Fix.rebuild(), " to discard the change."));
+        Advice.of("Write only to the source. ", Fix.rebuild(), " to discard the change."));
   }
 
   public static TrifoldException lostRace() {

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 /** A table's columns as the mirror has them: with names that Avro allows, and only string maps. */
 public final class MirrorSchema {
@@ -121,7 +120,7 @@ public final class MirrorSchema {
     if (type instanceof Type.Struct struct) {
       return renamed(struct, false);
     }
-    return withChildren(type, field -> with(field, field.name(), renamed(field.type())));
+    return type.withChildren(field -> with(field, field.name(), renamed(field.type())));
   }
 
   /** A name that needs no change keeps it, so an escaped one gives way in a collision. */
@@ -166,7 +165,7 @@ public final class MirrorSchema {
   private static Type withoutLocalTimes(Type type) {
     return type == Type.Simple.TIMESTAMP_NTZ
         ? Type.Simple.LONG
-        : withChildren(type, field -> with(field, field.name(), withoutLocalTimes(field.type())));
+        : type.withChildren(field -> with(field, field.name(), withoutLocalTimes(field.type())));
   }
 
   /**
@@ -175,12 +174,12 @@ public final class MirrorSchema {
   private static Type withoutLocalTimesInLists(Type type) {
     return type instanceof Type.ListOf
         ? withoutLocalTimes(type)
-        : withChildren(
-            type, field -> with(field, field.name(), withoutLocalTimesInLists(field.type())));
+        : type.withChildren(
+            field -> with(field, field.name(), withoutLocalTimesInLists(field.type())));
   }
 
   private static Type shownForm(Type type) {
-    Type shown = withChildren(type, field -> with(field, field.name(), shownForm(field.type())));
+    Type shown = type.withChildren(field -> with(field, field.name(), shownForm(field.type())));
     return becomesAnArray(shown)
         ? new Type.ListOf(Field.of("element", new Type.Struct(shown.children())))
         : shown;
@@ -190,29 +189,8 @@ public final class MirrorSchema {
     return type instanceof Type.MapOf map && map.key().type() != Type.Simple.STRING;
   }
 
-  private static Type withChildren(Type type, UnaryOperator<Field> change) {
-    if (type instanceof Type.Struct struct) {
-      return new Type.Struct(struct.fields().stream().map(change).toList());
-    }
-    if (type instanceof Type.ListOf list) {
-      return new Type.ListOf(change.apply(list.element()));
-    }
-    return type instanceof Type.MapOf map
-        ? new Type.MapOf(change.apply(map.key()), change.apply(map.value()))
-        : type;
-  }
-
   /** With no id, since Hudi's readers find columns by name. */
   private static Field with(Field field, String name, Type type) {
-    return new Field(
-        OptionalInt.empty(),
-        name,
-        field.physicalName(),
-        type,
-        field.nullable(),
-        field.comment(),
-        field.formerTypes(),
-        field.padded(),
-        field.collated());
+    return field.as(OptionalInt.empty(), name, field.physicalName(), type);
   }
 }

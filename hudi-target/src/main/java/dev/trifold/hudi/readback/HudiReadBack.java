@@ -3,6 +3,7 @@ package dev.trifold.hudi.readback;
 import dev.trifold.hudi.format.HudiFolder;
 import dev.trifold.hudi.limits.PartitionFolders;
 import dev.trifold.hudi.limits.Refusals;
+import dev.trifold.hudi.source.LibraryStorage;
 import dev.trifold.model.Cursor;
 import dev.trifold.spi.ReadBack;
 import java.io.IOException;
@@ -63,7 +64,7 @@ public final class HudiReadBack {
         LibraryListing.read(
             library.storage(),
             library.table(),
-            LibraryTimeline.open(library.storage(), LibraryStorage.TABLE + "/.hoodie/metadata"));
+            library.storage().openTable(LibraryStorage.TABLE + "/.hoodie/metadata"));
     int batches =
         1
             + partitions.values().stream().mapToInt(Map::size).sum()

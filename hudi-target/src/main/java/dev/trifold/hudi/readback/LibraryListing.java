@@ -2,6 +2,7 @@ package dev.trifold.hudi.readback;
 
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.ListingFile;
+import dev.trifold.hudi.source.LibraryStorage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.hudi.format.CommitFile;
 import dev.trifold.hudi.format.HudiErrors;
 import dev.trifold.hudi.format.HudiFolder;
+import dev.trifold.hudi.source.LibraryStorage;
 import dev.trifold.model.Position;
 import dev.trifold.storage.Location;
 import java.io.IOException;
@@ -29,8 +30,8 @@ record LibraryTimeline(
     AvroColumns columns) {
 
   static LibraryTimeline read(HudiFolder hoodie, Optional<String> asOf) throws IOException {
-    var storage = new LibraryStorage(hoodie);
-    HoodieTableMetaClient table = open(storage, LibraryStorage.TABLE);
+    var storage = new LibraryStorage(hoodie.storage(), hoodie.paths().table());
+    HoodieTableMetaClient table = storage.openTable(LibraryStorage.TABLE);
     HoodieTimeline timeline =
         table.getCommitsAndCompactionTimeline().filterCompletedAndCompactionInstants();
     asOf.ifPresent(instant -> TimelineUtils.validateTimestampAsOf(table, instant));
@@ -48,10 +49,6 @@ record LibraryTimeline(
     var columns = new AvroColumns();
     columns.addAll(timeline.readCommitMetadata(last).getMetadata("schema"));
     return new LibraryTimeline(storage, table, timeline, last, position, columns);
-  }
-
-  static HoodieTableMetaClient open(LibraryStorage storage, String path) {
-    return HoodieTableMetaClient.builder().setStorage(storage).setBasePath(path).build();
   }
 
   static void requireTable(HudiFolder hoodie) {

@@ -15,6 +15,7 @@ import dev.trifold.hudi.mirror.MirrorHeadReader;
 import dev.trifold.hudi.mirror.MirrorPartitions;
 import dev.trifold.hudi.mirror.MirrorSchema;
 import dev.trifold.hudi.mirror.MirrorStep;
+import dev.trifold.hudi.source.LibraryStorage;
 import dev.trifold.model.Cursor;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Type;

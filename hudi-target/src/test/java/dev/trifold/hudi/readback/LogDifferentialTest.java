@@ -11,6 +11,7 @@ import dev.trifold.hudi.format.HudiPaths;
 import dev.trifold.hudi.format.Instants;
 import dev.trifold.hudi.format.ListingFile;
 import dev.trifold.hudi.format.LogWriter;
+import dev.trifold.hudi.source.LibraryStorage;
 import dev.trifold.spi.Thresholds;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
@@ -90,7 +91,9 @@ class LogDifferentialTest {
             new StoragePath(LibraryStorage.TABLE + "/.hoodie/metadata/files/" + name),
             content.length);
     Map<String, Long> found = new HashMap<>();
-    try (var reader = HoodieLogFormat.newReader(new LibraryStorage(hoodie), file, null)) {
+    try (var reader =
+        HoodieLogFormat.newReader(
+            new LibraryStorage(hoodie.storage(), hoodie.paths().table()), file, null)) {
       assertThat(reader.hasNext()).isTrue();
       HoodieLogBlock block = reader.next();
       assertThat(reader.hasNext()).isFalse();

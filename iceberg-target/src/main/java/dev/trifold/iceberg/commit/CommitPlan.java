@@ -356,7 +356,7 @@ public record CommitPlan(
     boolean recreated =
         (state.version() < synced.version() && mode != Mode.TAG)
             || (mode == Mode.REBUILD && !state.position().tableId().equals(synced.tableId()));
-    return recreated ? Optional.of("the Delta table was made again") : Optional.empty();
+    return recreated ? Optional.of("the source was made again") : Optional.empty();
   }
 
   private static boolean isReadable(IcebergFolder folder, MetadataJson metadata) {

@@ -1,7 +1,6 @@
 package dev.trifold.iceberg.copies;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.iceberg.folder.CopyName;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.manifest.ContentFile;
 import dev.trifold.iceberg.manifest.FileMarks;
@@ -18,6 +17,7 @@ import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
 import dev.trifold.readers.Reader;
 import dev.trifold.spi.Copier;
+import dev.trifold.spi.CopyName;
 import dev.trifold.spi.PlannedCopy;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target;

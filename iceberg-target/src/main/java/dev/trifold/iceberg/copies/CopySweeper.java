@@ -1,11 +1,11 @@
 package dev.trifold.iceberg.copies;
 
 import dev.trifold.error.TrifoldException;
-import dev.trifold.iceberg.folder.CopyName;
 import dev.trifold.iceberg.folder.IcebergFolder;
 import dev.trifold.iceberg.metadata.MetadataJson;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
 import dev.trifold.model.Fingerprint;
+import dev.trifold.spi.CopyName;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
 import java.time.Clock;

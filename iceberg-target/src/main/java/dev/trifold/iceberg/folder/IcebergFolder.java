@@ -2,6 +2,7 @@ package dev.trifold.iceberg.folder;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Fingerprint;
+import dev.trifold.spi.CopyName;
 import dev.trifold.spi.FolderClaim;
 import dev.trifold.spi.Thresholds;
 import dev.trifold.storage.Location;

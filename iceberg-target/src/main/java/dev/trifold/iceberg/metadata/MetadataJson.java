@@ -213,13 +213,11 @@ public record MetadataJson(
             new TrifoldException(
                 TrifoldException.Kind.DAMAGED_TARGET,
                 ErrorCode.FOREIGN_COMMIT,
-                "Someone else changed the Iceberg table's main line after Delta version "
+                "Someone else changed the Iceberg table's main line after source version "
                     + property(SnapshotRecord.DELTA_VERSION)
                     + ", and Trifold does not build on that.",
                 Advice.of(
-                    "Write only to the Delta table, and ",
-                    Fix.rebuild(),
-                    " to discard the change.")));
+                    "Write only to the source, and ", Fix.rebuild(), " to discard the change.")));
   }
 
   public Position position() {

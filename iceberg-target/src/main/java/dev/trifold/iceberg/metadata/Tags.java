@@ -32,7 +32,7 @@ public final class Tags {
             () ->
                 TrifoldException.failed(
                     ErrorCode.VERSION_UNAVAILABLE,
-                    "The Iceberg table has no snapshot of Delta version "
+                    "The Iceberg table has no snapshot of source version "
                         + deltaVersion.getAsLong()
                         + ".",
                     "Choose one that trifold history lists."));
@@ -99,7 +99,7 @@ public final class Tags {
     if (lost.isEmpty()) {
       throw TrifoldException.unsupported(
           ErrorCode.VERSION_UNAVAILABLE,
-          "Delta's version " + made.deltaVersion() + " is no longer the one that was tagged.",
+          "The source's version " + made.deltaVersion() + " is no longer the one that was tagged.",
           "");
     }
     ObjectNode refs = fields.get("refs").deepCopy();

@@ -155,7 +155,12 @@ public final class IcebergReaderLimits {
                   ErrorCode.TYPE_WIDENING,
                   "the file stores it as another type",
                   Remedies.rewrite(""));
-          case UNLISTED_FORM, MISREAD_FORM ->
+          case IMPLIED_VALUE ->
+              new Refusal(
+                  ErrorCode.IMPLIED_VALUE,
+                  "the file lacks it, and its value is not null",
+                  Remedies.rewriteInSpark(""));
+          case UNLISTED_FORM, MISREAD_FORM, STORED_UUID ->
               new Refusal(
                   ErrorCode.PARQUET_FORM,
                   "the file stores it in a form of Parquet that is unusual for its type",
@@ -182,6 +187,8 @@ public final class IcebergReaderLimits {
               DISTANT_INT96,
               ARROW_VIEW,
               FALSE_SIZE,
+              NARROWER_NUMBER,
+              STORED_NAMES,
               UNREAD_FOOTER ->
               null;
         });

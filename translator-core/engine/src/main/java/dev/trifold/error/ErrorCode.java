@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** The stable name of each cause of an error. Programs match on the labels, so none may change. */
 public enum ErrorCode {
-  // The Delta table
+  // The source
   TABLE_MISSING,
   NOT_A_DELTA_TABLE,
   LOG_DAMAGED,
@@ -12,6 +12,9 @@ public enum ErrorCode {
   DATA_FILE_DAMAGED,
   VERSION_UNAVAILABLE,
   TABLE_RECREATED,
+  OWN_TARGET,
+  NO_CURRENT_METADATA,
+  PENDING_LOGS,
 
   // What no target takes
   UNKNOWN_FEATURE,
@@ -23,8 +26,10 @@ public enum ErrorCode {
   ACCESS_POLICY,
   EMPTY_SCHEMA,
   SCHEMA_TOO_LARGE,
+  NO_FIELD_IDS,
 
   // Any target
+  TARGET_IMPOSSIBLE,
   FOREIGN_TABLE,
   OUTPUT_TAKEN,
   OUTPUT_UNSAFE,
@@ -67,6 +72,12 @@ public enum ErrorCode {
   HUDI_TYPE_WIDENING,
   HUDI_UNIFORM,
   HUDI_VARIANT,
+
+  // Delta
+  MIXED_NAMES,
+  UUID_COLUMN,
+  IMPLIED_VALUE,
+  DELTA_AT_ROOT,
 
   // Stores
   FILE_MISSING,

@@ -39,9 +39,11 @@ public sealed interface Fix {
       for (Map.Entry<String, String> setting : settings) {
         String flag = setting.getKey().replace('_', '-');
         line.append(
-            setting.getValue().equals("false")
-                ? " --no-" + flag
-                : " --" + flag + " " + setting.getValue());
+            switch (setting.getValue()) {
+              case "false" -> " --no-" + flag;
+              case "true" -> " --" + flag;
+              default -> " --" + flag + " " + setting.getValue();
+            });
       }
       return line + (full ? " --full" : "");
     }

@@ -5,7 +5,7 @@ public final class Remedies {
   private static final String SPARK = "in Spark, INSERT OVERWRITE t SELECT * FROM t";
 
   private static final String DELTA_RS =
-      "in delta-rs, write_deltalake(path, DeltaTable(path).to_pyarrow_table(), mode=\"overwrite\")";
+      "for a Delta table in delta-rs, write_deltalake(path, DeltaTable(path).to_pyarrow_table(), mode=\"overwrite\")";
 
   private Remedies() {}
 

@@ -194,6 +194,20 @@ public final class TrifoldException extends RuntimeException {
     return requireNonNull(super.getMessage());
   }
 
+  public static TrifoldException newerPosition() {
+    return failed(
+        ErrorCode.NEWER_FORMAT,
+        "The target's sync position is in a format that this Trifold does not know.",
+        "Upgrade Trifold, or run trifold reset.");
+  }
+
+  public static TrifoldException ownTarget() {
+    return failed(
+        ErrorCode.OWN_TARGET,
+        "This table is one of Trifold's own targets.",
+        "Sync the table that it is made from.");
+  }
+
   public static TrifoldException stopped() {
     return failed(ErrorCode.INTERRUPTED, "The sync was stopped.", "Sync again.");
   }

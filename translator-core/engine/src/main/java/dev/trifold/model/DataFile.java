@@ -2,6 +2,7 @@ package dev.trifold.model;
 
 import dev.trifold.storage.Location;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param stats one for each of {@link Column#leavesOf}, or an empty list
  * @param hazards what its footer shows. The engine adds them and the layout; a source's log gives
  *     neither.
+ * @param implied by field id, the values of columns that partition this file but not the table.
+ *     Readers take them if the file lacks the column.
  */
 public record DataFile(
     Location location,
@@ -24,7 +27,8 @@ public record DataFile(
     List<ColumnStats> stats,
     Optional<DeletionVector> deletionVector,
     List<Hazard> hazards,
-    FileLayout layout) {
+    FileLayout layout,
+    Map<Integer, Object> implied) {
 
   public DataFile(
       Location location,
@@ -33,21 +37,46 @@ public record DataFile(
       List<@Nullable Object> partition,
       List<ColumnStats> stats,
       Optional<DeletionVector> deletionVector) {
-    this(location, bytes, rows, partition, stats, deletionVector, List.of(), FileLayout.UNKNOWN);
+    this(
+        location,
+        bytes,
+        rows,
+        partition,
+        stats,
+        deletionVector,
+        List.of(),
+        FileLayout.UNKNOWN,
+        Map.of());
   }
 
   /** The same file, described otherwise. */
   public DataFile with(long otherBytes, OptionalLong otherRows, List<ColumnStats> otherStats) {
     return new DataFile(
-        location, otherBytes, otherRows, partition, otherStats, deletionVector, hazards, layout);
+        location,
+        otherBytes,
+        otherRows,
+        partition,
+        otherStats,
+        deletionVector,
+        hazards,
+        layout,
+        implied);
   }
 
   public DataFile having(List<Hazard> found) {
-    return new DataFile(location, bytes, rows, partition, stats, deletionVector, found, layout);
+    return new DataFile(
+        location, bytes, rows, partition, stats, deletionVector, found, layout, implied);
   }
 
   public DataFile laidOut(FileLayout found) {
-    return new DataFile(location, bytes, rows, partition, stats, deletionVector, hazards, found);
+    return new DataFile(
+        location, bytes, rows, partition, stats, deletionVector, hazards, found, implied);
+  }
+
+  /** What the source's readers give for a field that the file lacks, unless that is null. */
+  public Optional<Object> valueIfAbsent(Type.Field field) {
+    return Optional.ofNullable(implied.get(field.id().orElse(-1)))
+        .or(field.reading()::initialDefault);
   }
 
   public long deletedRows() {

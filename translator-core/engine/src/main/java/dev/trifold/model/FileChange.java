@@ -20,5 +20,10 @@ public sealed interface FileChange {
   record Removed(Location location, Optional<String> vectorId) implements FileChange {
     /** In place of an id: whichever vector the file has, or none. */
     public static final Optional<String> ANY_VECTOR = Optional.of("*");
+
+    public boolean removes(DataFile live) {
+      return vectorId.equals(ANY_VECTOR)
+          || live.deletionVector().map(DeletionVector::id).equals(vectorId);
+    }
   }
 }

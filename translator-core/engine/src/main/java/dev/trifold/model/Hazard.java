@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fieldIds for {@link Kind#WRITERS_FIELD_IDS}, the id of each of the file's fields, by its
  *     path; for {@link Kind#UNKNOWN_COLUMN}, that of the column and of each field in it, parents
- *     first
+ *     first; for {@link Kind#STORED_NAMES}, that of the field which is read from each path of the
+ *     file
  */
 public record Hazard(Kind kind, String column, Map<List<String>, OptionalInt> fieldIds) {
   public Hazard(Kind kind, String column) {
@@ -94,6 +95,14 @@ public record Hazard(Kind kind, String column, Map<List<String>, OptionalInt> fi
     ARROW_VIEW,
     /** The file has another size than the log says. */
     FALSE_SIZE,
+    /** The file has ints and the column is a long, or it has a decimal in a narrower form. */
+    NARROWER_NUMBER,
+    /** The file has the 16 bytes of a UUID, and the column is its text. */
+    STORED_UUID,
+    /** The file lacks a column for which the source's readers give a value, and not null. */
+    IMPLIED_VALUE,
+    /** The table goes only by field ids, so the file may call its columns anything. */
+    STORED_NAMES,
     /** The footer was not opened, so the file may have any hazard that only a footer shows. */
     UNREAD_FOOTER
   }

@@ -71,7 +71,10 @@ public final class LeftOutColumns {
     }
     return added.stream()
         .noneMatch(
-            column -> mayHold(column.physicalPath()) || (byName && mayHold(pathInCopy(column))));
+            column ->
+                column.field().reading().initialDefault().isPresent()
+                    || mayHold(column.physicalPath())
+                    || (byName && mayHold(pathInCopy(column))));
   }
 
   public String text() {
@@ -84,6 +87,7 @@ public final class LeftOutColumns {
 
   private static boolean isAlike(Type.Field old, Type.Field now) {
     return old.id().equals(now.id())
+        && old.reading().equals(now.reading())
         && (old.type().children().isEmpty()
             ? inCopy(old.type()).equals(inCopy(now.type()))
             : old.type().getClass() == now.type().getClass());

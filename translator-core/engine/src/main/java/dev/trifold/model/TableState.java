@@ -14,7 +14,8 @@ import java.util.Set;
  * @param hiddenColumns the source's own top-level columns, which data files may hold beside the
  *     schema's
  * @param fileRetention how long the source keeps a removed data file
- * @param ownFormats the other formats whose metadata the table's own writers keep, in lower case
+ * @param ownFormats the other formats, in lower case, whose metadata at the table's root would get
+ *     in the way of its own writers or readers
  * @param mappedById whether the source's readers find a column in a file by its id, not its name
  */
 public record TableState(

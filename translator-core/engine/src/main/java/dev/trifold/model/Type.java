@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -16,6 +17,19 @@ public sealed interface Type {
   /** The fields directly inside this type. */
   default List<Field> children() {
     return List.of();
+  }
+
+  /** This type with each of its {@link #children} changed. */
+  default Type withChildren(UnaryOperator<Field> change) {
+    if (this instanceof Struct struct) {
+      return new Struct(struct.fields().stream().map(change).toList());
+    }
+    if (this instanceof ListOf list) {
+      return new ListOf(change.apply(list.element()));
+    }
+    return this instanceof MapOf map
+        ? new MapOf(change.apply(map.key()), change.apply(map.value()))
+        : this;
   }
 
   /** The type as Spark SQL spells it, for messages. */
@@ -102,7 +116,8 @@ public sealed interface Type {
    * @param id the id that the data files carry; empty without column mapping, and for most
    *     elements, keys and values
    * @param name the name that queries use
-   * @param physicalName the name in the data files
+   * @param physicalName the name in the data files, or one that lasts through renames if {@link
+   *     Reading#goesOnlyById}
    * @param formerTypes narrower types that older files may still hold
    * @param padded a CHAR column, which Delta's Spark reader pads with spaces
    * @param collated a string that does not sort by its bytes, so that it has no bounds
@@ -116,9 +131,50 @@ public sealed interface Type {
       Optional<String> comment,
       List<Type> formerTypes,
       boolean padded,
-      boolean collated) {
+      boolean collated,
+      Reading reading) {
     public Field {
       formerTypes = List.copyOf(formerTypes);
+    }
+
+    /** A field that is read plainly. */
+    public Field(
+        OptionalInt id,
+        String name,
+        String physicalName,
+        Type type,
+        boolean nullable,
+        Optional<String> comment,
+        List<Type> formerTypes,
+        boolean padded,
+        boolean collated) {
+      this(
+          id,
+          name,
+          physicalName,
+          type,
+          nullable,
+          comment,
+          formerTypes,
+          padded,
+          collated,
+          Reading.PLAIN);
+    }
+
+    /** The same field as another table has it. */
+    public Field as(
+        OptionalInt otherId, String otherName, String otherPhysicalName, Type otherType) {
+      return new Field(
+          otherId,
+          otherName,
+          otherPhysicalName,
+          otherType,
+          nullable,
+          comment,
+          formerTypes,
+          padded,
+          collated,
+          reading);
     }
 
     /** A nullable field with nothing special about it. */

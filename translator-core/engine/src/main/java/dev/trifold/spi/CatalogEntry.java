@@ -4,7 +4,7 @@ import dev.trifold.storage.Location;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What a catalog must hold for its readers to open a target. Catalogs know these two forms. */
+/** What a catalog must hold for its readers to open a target. Catalogs know these three forms. */
 public sealed interface CatalogEntry {
   /** The partitions that a catalog must list; none if the format tracks them itself. */
   default List<Partition> listedPartitions() {
@@ -26,6 +26,9 @@ public sealed interface CatalogEntry {
    */
   record HudiTable(boolean hasFolders, Supplier<List<Partition>> partitions)
       implements CatalogEntry {}
+
+  /** A Delta table, whose log says all. */
+  record DeltaTable() implements CatalogEntry {}
 
   /** A partition, as its folder below the table and the value of each column, unescaped. */
   record Partition(String folder, List<String> values) {}

@@ -1,5 +1,6 @@
 package dev.trifold.spi;
 
+import dev.trifold.model.Column;
 import dev.trifold.model.ColumnStats;
 import dev.trifold.model.CopyLayout;
 import dev.trifold.model.Cursor;
@@ -7,7 +8,9 @@ import dev.trifold.model.DataFile;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
+import dev.trifold.model.Type;
 import dev.trifold.storage.Location;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -81,6 +84,22 @@ public record ReadBack(
     public Fingerprint source() {
       return copy.isPresent() ? copy.get().source() : Fingerprint.of(location);
     }
+  }
+
+  /** A schema in the form of {@link #columns}. */
+  public static Map<String, String> columnsOf(Type.Struct schema) {
+    Map<String, String> columns = new LinkedHashMap<>();
+    Column.allOf(schema).forEach(column -> columns.put(column.name(), shownType(column.type())));
+    return columns;
+  }
+
+  private static String shownType(Type type) {
+    if (type == Type.Simple.BYTE || type == Type.Simple.SHORT) {
+      return "int";
+    }
+    return type.children().isEmpty()
+        ? type.sql()
+        : type instanceof Type.Struct ? "struct" : type instanceof Type.ListOf ? "array" : "map";
   }
 
   public Cursor<Listed> files() {

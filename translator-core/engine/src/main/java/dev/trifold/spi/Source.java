@@ -31,6 +31,14 @@ public interface Source {
   Location location();
 
   /**
+   * If not, only a file's footer tells its statistics and what it calls its columns, so each is
+   * opened.
+   */
+  default boolean describesFiles() {
+    return true;
+  }
+
+  /**
    * Finds the head. If {@code lastSeen} is still the head, this costs one small listing and returns
    * an equal value; a new commit, a cleaned log or a re-created table gives another, and so does a
    * change to a recent commit.

@@ -51,8 +51,8 @@ public interface Target {
    * other. Reads nothing from {@code update.changes()}: the engine feeds those to the write.
    *
    * <p>This and the write's methods throw {@code UNSUPPORTED} for what the format cannot express,
-   * {@code CONFLICT} if the base is no longer the newest, and, in incremental mode, {@code
-   * NEEDS_SNAPSHOT} to be given this version as a snapshot.
+   * {@code CONFLICT} if the base is no longer the newest, and {@code NEEDS_SNAPSHOT} to be given
+   * this version as a snapshot, or that snapshot once more.
    */
   Write begin(Update update, Mode mode, Copier copier);
 

@@ -12,4 +12,7 @@ import java.util.Optional;
 public record TargetPlace(Location table, Location folder, Optional<FolderClaim> claim) {
   /** A file of ours that the folder may hold beside the target's; see {@code FirstSyncMark}. */
   public static final String FIRST_SYNC_MARK = "first-sync-v1";
+
+  /** The file by which a folder that the user chose is known to be an output. */
+  public static final String CLAIM = "trifold-source-v1";
 }

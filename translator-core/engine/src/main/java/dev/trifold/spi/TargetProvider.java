@@ -5,6 +5,7 @@ import dev.trifold.model.TableState;
 import dev.trifold.storage.Location;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** One kind of target. No method calls the storage, and all are safe for many threads. */
@@ -34,10 +35,15 @@ public interface TargetProvider {
     /** A table gets it when the user names no target. One that copies data never has this. */
     DEFAULT,
     /** It works in any other folder too, and honours the place's claim. */
-    MOVABLE
+    MOVABLE,
+    /** It takes no source but Delta, whose files lie as its readers expect. */
+    DELTA_ONLY
   }
 
-  /** A setting of this kind of target. It becomes a config key and a flag. */
+  /**
+   * A setting of one kind of target or source. It becomes a config key and a flag: a switch if it
+   * has no values.
+   */
   record Choice(String key, List<String> values, String description) {}
 
   Descriptor descriptor();
@@ -53,6 +59,11 @@ public interface TargetProvider {
    */
   default TableState shown(TableState state, boolean partitioned) {
     return state;
+  }
+
+  /** A second folder that it may change if it has no output. */
+  default Optional<Location> otherFolderIn(Location table) {
+    return Optional.empty();
   }
 
   default String name() {

@@ -3,6 +3,7 @@ package dev.trifold.spi;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One target of one table, with all that it takes to open it. */
 public record TargetRef(
@@ -34,7 +35,15 @@ public record TargetRef(
   /** So that no target, however it is written, can change anything outside its folder. */
   public SyncContext confined() {
     return new SyncContext(
-        InterceptedStorage.confined(context.storage(), place.folder()),
+        InterceptedStorage.confined(
+            context.storage(),
+            Stream.concat(
+                    Stream.of(place.folder()),
+                    provider
+                        .otherFolderIn(place.table())
+                        .filter(any -> place.claim().isEmpty())
+                        .stream())
+                .toList()),
         context.ioExecutor(),
         context.clock(),
         context.thresholds());

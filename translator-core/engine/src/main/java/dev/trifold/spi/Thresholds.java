@@ -8,7 +8,7 @@ package dev.trifold.spi;
  * @param loadedLogBytes a larger log file is streamed
  * @param recentCommits how many of the source's newest commits a position vouches for
  * @param entriesPerManifest the most files in an Iceberg manifest
- * @param sortRunBytes new manifest entries that are sorted in memory together
+ * @param sortRunBytes a commit's new entries that are held in memory together
  * @param cachedManifests manifests that stay in memory between being searched and rewritten
  * @param recentPathHashes past these, Iceberg's path index moves to a file of its own
  * @param entriesPerLog the most files in one log of Hudi's metadata table. Readers open every log
@@ -18,6 +18,7 @@ package dev.trifold.spi;
  * @param comparedValues column statistics that a verification holds in memory at a time
  * @param filesLookedFor a target with more files is asked only for its oldest, to see that none is
  *     lost
+ * @param keysInMemory keys of equality deletes that are held against the data files at a time
  */
 public record Thresholds(
     int filesPerBatch,
@@ -31,8 +32,10 @@ public record Thresholds(
     int hashesPerClaim,
     int filesPerView,
     int comparedValues,
-    int filesLookedFor) {
+    int filesLookedFor,
+    int keysInMemory) {
 
   public static final Thresholds DEFAULT =
-      new Thresholds(256, 2 << 20, 100, 512, 32 << 20, 16, 4096, 5000, 24, 50_000, 1_000_000, 5000);
+      new Thresholds(
+          256, 2 << 20, 100, 512, 32 << 20, 16, 4096, 5000, 24, 50_000, 1_000_000, 5000, 250_000);
 }

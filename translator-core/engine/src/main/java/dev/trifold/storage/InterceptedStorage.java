@@ -47,6 +47,10 @@ public final class InterceptedStorage implements Storage {
    * A storage that reads anywhere, but writes and deletes only the given folder and what is in it.
    */
   public static Storage confined(Storage storage, Location folder) {
+    return confined(storage, List.of(folder));
+  }
+
+  public static Storage confined(Storage storage, List<Location> folders) {
     return new InterceptedStorage(
         storage,
         new Interceptor() {
@@ -54,10 +58,12 @@ public final class InterceptedStorage implements Storage {
           public <T> T around(Call call, Collection<Location> locations, Supplier<T> proceed) {
             for (Location location : locations) {
               if (call.mutates()
-                  && !location.equals(folder)
-                  && location.relativeTo(folder).isEmpty()) {
+                  && folders.stream()
+                      .noneMatch(
+                          folder ->
+                              location.equals(folder) || location.relativeTo(folder).isPresent())) {
                 throw new IllegalStateException(
-                    "refused to change " + location + ", which is outside " + folder);
+                    "refused to change " + location + ", which is outside " + folders.get(0));
               }
             }
             return proceed.get();
@@ -125,6 +131,12 @@ public final class InterceptedStorage implements Storage {
           storage.splice(file, content, ranges);
           return true;
         });
+  }
+
+  @Override
+  public boolean createIfAbsent(Location file, Content content) {
+    return interceptor.around(
+        Call.CREATE, List.of(file), () -> storage.createIfAbsent(file, content));
   }
 
   @Override

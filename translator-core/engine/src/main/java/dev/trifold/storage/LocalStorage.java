@@ -121,9 +121,14 @@ public final class LocalStorage implements Storage {
 
   @Override
   public boolean createIfAbsent(Location file, byte[] content) {
+    return createIfAbsent(file, out -> out.write(content));
+  }
+
+  @Override
+  public boolean createIfAbsent(Location file, Content content) {
     return publish(
         file,
-        out -> out.write(content),
+        content::writeTo,
         this::read,
         (draft, path) -> {
           try {

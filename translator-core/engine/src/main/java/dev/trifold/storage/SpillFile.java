@@ -9,17 +9,18 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Bytes that do not fit the heap. The file is made on first use and loses its name at once, so it
  * goes when this object is collected or the process ends, however it ends. For one thread at a
  * time.
  */
-final class SpillFile {
+public final class SpillFile implements AutoCloseable {
   private @Nullable FileChannel channel;
 
   /** Gives the way to read the content back. */
-  Supplier<byte[]> append(byte[] content) {
+  public Supplier<byte[]> append(byte[] content) {
     try {
       if (channel == null) {
         channel =
@@ -39,6 +40,17 @@ final class SpillFile {
     }
   }
 
+  @Override
+  public void close() {
+    try {
+      if (channel != null) {
+        channel.close();
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger(SpillFile.class).debug("A temporary file did not close.", e);
+    }
+  }
+
   private static byte[] read(FileChannel file, long start, int length) {
     try {
       return Channels.newInputStream(file.position(start)).readNBytes(length);
@@ -51,7 +63,7 @@ final class SpillFile {
     return new TrifoldException(
         TrifoldException.Kind.FAILED,
         ErrorCode.STORAGE_ERROR,
-        "A dry run of this size needs a temporary file: " + e.getMessage() + ".",
+        "A sync of this size needs a temporary file: " + e.getMessage() + ".",
         "Give it a folder with JAVA_OPTS=-Djava.io.tmpdir=<folder>.",
         e);
   }

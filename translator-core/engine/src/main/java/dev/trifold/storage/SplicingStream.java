@@ -57,6 +57,6 @@ public abstract class SplicingStream extends OutputStream {
     return TrifoldException.failed(
         ErrorCode.DATA_FILE_DAMAGED,
         file.display() + " is shorter than its footer says.",
-        "Restore it, or remove it from the Delta table.");
+        "Restore it, or remove it from the source table.");
   }
 }

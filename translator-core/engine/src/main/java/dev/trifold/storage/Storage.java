@@ -96,6 +96,11 @@ public interface Storage {
    */
   boolean createIfAbsent(Location file, byte[] content);
 
+  /** The same, for content that need not fit in memory. */
+  default boolean createIfAbsent(Location file, Content content) {
+    return createIfAbsent(file, content.toArray());
+  }
+
   /**
    * Replaces a file only if it still has the tag that was seen. False if not, or if another caller
    * is at it.

@@ -105,10 +105,10 @@ final class CatchUp {
         throw open.recreated(held.position());
       }
       warnings.add(
-          "The Delta table was dropped and made again, or its log was rolled back, so the target starts over.");
+          "The source table was dropped and made again, or its log was rolled back, so the target starts over.");
       redo = Optional.of(Mode.REBUILD);
     } else if (match == Match.REWRITTEN) {
-      repair("A commit of the Delta log has changed since it was synced.");
+      repair("A commit of the source has changed since it was synced.");
     } else if (!distrustsTarget()) {
       boolean unchecked = options.footers() && !held.position().footersRead();
       boolean stale = match == Match.UNSURE || held.outdated() || unchecked;
@@ -133,7 +133,7 @@ final class CatchUp {
 
   private void audit(SourceLog pinned, Position held) {
     if (RowAudit.differs(pinned, held, open.ref(), this::audited)) {
-      repair("The target's rows are not those of Delta's version " + held.version() + ".");
+      repair("The target's rows are not those of the source's version " + held.version() + ".");
     }
     audited = true;
   }
@@ -277,6 +277,18 @@ final class CatchUp {
   }
 
   private void snapshot(SourceLog pinned, long version) {
+    try {
+      writeSnapshot(pinned, version);
+    } catch (TrifoldException e) {
+      if (e.kind() != Kind.NEEDS_SNAPSHOT) {
+        throw e;
+      }
+      // The target has seen all the files now, and knows how to lay them out.
+      writeSnapshot(pinned, version);
+    }
+  }
+
+  private void writeSnapshot(SourceLog pinned, long version) {
     Update update = pinned.snapshot(version, detail);
     boolean skips = synced().isPresent() && update.skipsFrom(version());
     streamer.commit(

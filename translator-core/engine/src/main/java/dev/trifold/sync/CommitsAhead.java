@@ -75,7 +75,17 @@ final class CommitsAhead implements Cursor<Update> {
       batch = changes.next().orElse(List.of());
     } catch (RuntimeException e) {
       changes.close();
-      throw e;
+      lastIsLarge = true;
+      ready.add(
+          new Ready(
+              commit.with(
+                  Cursor.chain(
+                      List.of(
+                          () -> {
+                            throw e;
+                          }))),
+              List.of()));
+      return;
     }
     footers.expect(commit.state(), batch);
     lastIsLarge =

@@ -46,7 +46,7 @@ final class FooterCheck {
     }
     if (warnings.isEmpty() && !inspection.falseClaims().isEmpty()) {
       warnings.add(
-          "The Delta log is wrong about "
+          "The source's log is wrong about "
               + inspection.corrected().location().display()
               + ": "
               + inspection.falseClaims().get(0)

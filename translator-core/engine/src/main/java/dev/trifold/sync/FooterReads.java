@@ -132,9 +132,12 @@ final class FooterReads {
   private void startReaders() {
     long fastest = fastestRead.getThenReset();
     isRemote = fastest == Long.MAX_VALUE ? isRemote : fastest > REMOTE_NANOS;
-    // The caller reads too.
+    // The caller reads too, but may end up waiting for a read that another has begun.
     int limit = (ioExecutor.width() - 1) * (isRemote ? REMOTE_FACTOR : 1);
-    long wanted = waiting.stream().skip(1).limit(Math.max(0, limit - readers.get())).count();
+    long wanted =
+        waiting.peekFirst() == waiting.peekLast()
+            ? 0
+            : waiting.stream().limit(Math.max(0, limit - readers.get())).count();
     for (int i = 0; i < wanted; i++) {
       ioExecutor.offer(() -> readOn(limit));
     }

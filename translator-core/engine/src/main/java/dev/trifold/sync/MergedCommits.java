@@ -2,7 +2,6 @@ package dev.trifold.sync;
 
 import dev.trifold.error.TrifoldException;
 import dev.trifold.model.Cursor;
-import dev.trifold.model.DeletionVector;
 import dev.trifold.model.FileChange;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Update;
@@ -136,13 +135,16 @@ final class MergedCommits implements Cursor<Update> {
 
   private static FileChange after(FileChange earlier, FileChange.Removed removed) {
     if (earlier instanceof FileChange.Added added) {
-      return added.file().deletionVector().map(DeletionVector::id).equals(removed.vectorId())
+      return removed.removes(added.file())
           ? new FileChange.Removed(removed.location(), FileChange.Removed.ANY_VECTOR)
           : added;
     }
     FileChange.Removed first = (FileChange.Removed) earlier;
     if (first.equals(removed) || first.vectorId().equals(FileChange.Removed.ANY_VECTOR)) {
       return first;
+    }
+    if (removed.vectorId().equals(FileChange.Removed.ANY_VECTOR)) {
+      return removed;
     }
     throw TrifoldException.needsSnapshot("Only the target knows which of two removals counts.");
   }

@@ -92,7 +92,7 @@ record OpenTarget(Source source, DataFiles files, TargetRef ref, Target target) 
     List<String> tags = tagNames();
     return TrifoldException.failed(
         ErrorCode.TABLE_RECREATED,
-        "The Delta table is not the one that was synced at version "
+        "The source table is not the one that was synced at version "
             + position.version()
             + ": it was dropped and made again, or its log was rolled back.",
         Advice.of(

@@ -54,6 +54,11 @@ public record SyncOptions(
         other, fromVersion, rebuildRecreated, footers, audit, maxLag, limit, progress);
   }
 
+  SyncOptions withFooters() {
+    return new SyncOptions(
+        task, fromVersion, rebuildRecreated, true, audit, maxLag, limit, progress);
+  }
+
   public SyncOptions auditing(boolean first) {
     return new SyncOptions(
         task, fromVersion, rebuildRecreated, footers, first, maxLag, limit, progress);

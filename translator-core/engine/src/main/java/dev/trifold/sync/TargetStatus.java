@@ -103,10 +103,10 @@ public record TargetStatus(
       }
       if (match == SourceLog.Match.REWRITTEN) {
         warnings.add(
-            "A commit of the Delta log has changed since it was synced. Run trifold sync to write the target again.");
+            "A commit of the source has changed since it was synced. Run trifold sync to write the target again.");
       } else if (match == SourceLog.Match.UNSURE && position.version() == log.head()) {
         warnings.add(
-            "The target has not been checked against this Delta log. Run trifold sync to check it.");
+            "The target has not been checked against this source. Run trifold sync to check it.");
       }
       open.warnings(state).forEach(warning -> warnings.add(warning.toString()));
       open.publication(synced.get())
@@ -146,9 +146,9 @@ public record TargetStatus(
     return Optional.of(
         "The target has been behind for "
             + Text.count(lag.toHours(), "hour")
-            + ", and Delta keeps removed files for "
+            + ", and the source keeps removed files for "
             + Text.count(fileRetention.toHours(), "hour")
-            + ". After that, VACUUM can delete files that the target still names. Sync it, or raise delta.deletedFileRetentionDuration.");
+            + ". After that, its clean-up can delete files that the target still names. Sync it, or keep them longer, in Delta by delta.deletedFileRetentionDuration.");
   }
 
   private static List<String> catalogWarnings(

@@ -32,7 +32,13 @@ public final class TargetSync {
 
   /** Brings the target to the source's head. Never throws: an error is part of the result. */
   public SyncResult run(SyncOptions options) {
-    SyncResult result = new SyncRun(open, publishers, options, memory).run();
+    SyncResult result =
+        new SyncRun(
+                open,
+                publishers,
+                source().describesFiles() ? options : options.withFooters(),
+                memory)
+            .run();
     memory.position = result.synced().map(TargetCommit::position);
     return result;
   }

@@ -39,7 +39,7 @@ public final class UnreadableFiles {
     Advice remedy =
         e.advice().isEmpty()
             ? Advice.of(
-                "If it is still on its way, sync again. Otherwise restore it, or remove it from the Delta table.")
+                "If it is still on its way, sync again. Otherwise restore it, or remove it from the source table.")
             : e.advice();
     return new TrifoldException(
         TrifoldException.Kind.UNSUPPORTED,

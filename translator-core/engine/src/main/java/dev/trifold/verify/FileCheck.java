@@ -61,7 +61,7 @@ final class FileCheck {
               + name
               + " is "
               + listed.partition()
-              + ", and Delta has "
+              + ", and the source has "
               + expected.partition()
               + ".");
     }
@@ -72,7 +72,8 @@ final class FileCheck {
             && !listed.rows().equals(expected.rows());
     var stats = new StatsComparison(logged, expected, listed, target.required());
     try {
-      if (!stats.differences().isEmpty()) {
+      if (!stats.differences().isEmpty()
+          || (expected.stats().isEmpty() && !listed.stats().isEmpty() && listed.copy().isEmpty())) {
         // The footer knows more than the log.
         stats =
             new StatsComparison(
@@ -183,8 +184,8 @@ final class FileCheck {
                 + " of "
                 + expected.location().display()
                 + (inSource < inTarget
-                    ? " is deleted in Delta, but not here."
-                    : " is deleted here, but not in Delta."));
+                    ? " is deleted in the source, but not here."
+                    : " is deleted here, but not in the source."));
       }
     }
     return Optional.empty();

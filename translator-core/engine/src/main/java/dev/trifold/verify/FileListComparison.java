@@ -86,7 +86,8 @@ final class FileListComparison {
               file -> {
                 if (matchedPaths.add(file.source())) {
                   differ.accept(
-                      file.location().display() + " is listed, but is not in Delta's version.");
+                      file.location().display()
+                          + " is listed, but is not in the source's version.");
                 }
               });
     }
@@ -111,7 +112,8 @@ final class FileListComparison {
         matchedPaths.add(path);
         listed.add(file);
       } else {
-        differ.accept(file.location().display() + " is in Delta's version, but is not listed.");
+        differ.accept(
+            file.location().display() + " is in the source's version, but is not listed.");
       }
     }
     for (Outcome outcome : context.ioExecutor().mapInSlices(listed, this::compareByDigest)) {

@@ -15,9 +15,7 @@ final class SchemaComparison {
 
   static void run(TableState state, ReadBack back, Consumer<String> differ) {
     Map<String, String> extra = new LinkedHashMap<>(back.columns());
-    Map<String, String> expected = new LinkedHashMap<>();
-    Column.allOf(state.schema())
-        .forEach(column -> expected.put(column.name(), shownType(column.type())));
+    Map<String, String> expected = ReadBack.columnsOf(state.schema());
     expected.forEach(
         (name, type) -> {
           String found = extra.remove(name);
@@ -27,15 +25,18 @@ final class SchemaComparison {
                     + name
                     + " is "
                     + (found == null ? "missing" : found)
-                    + ", and Delta has "
+                    + ", and the source has "
                     + type
                     + ".");
           }
         });
-    extra.keySet().forEach(name -> differ.accept("Column " + name + " is not in Delta's schema."));
+    extra
+        .keySet()
+        .forEach(name -> differ.accept("Column " + name + " is not in the source's schema."));
     for (Column column : Column.allOf(state.schema())) {
       if (back.required().contains(column.name()) && column.field().nullable()) {
-        differ.accept("Column " + column.name() + " is required, and Delta allows null in it.");
+        differ.accept(
+            "Column " + column.name() + " is required, and the source allows null in it.");
       }
     }
     List<String> partitionBy = state.partitionBy().stream().map(Type.Field::name).toList();
@@ -43,18 +44,9 @@ final class SchemaComparison {
       differ.accept(
           "The partition columns are "
               + back.partitionBy()
-              + ", and Delta has "
+              + ", and the source has "
               + partitionBy
               + ".");
     }
-  }
-
-  private static String shownType(Type type) {
-    if (type == Type.Simple.BYTE || type == Type.Simple.SHORT) {
-      return "int";
-    }
-    return type.children().isEmpty()
-        ? type.sql()
-        : type instanceof Type.Struct ? "struct" : type instanceof Type.ListOf ? "array" : "map";
   }
 }

@@ -107,7 +107,7 @@ public final class Verifier {
     SourceLog log = source.open(Optional.of(position));
     head = OptionalLong.of(log.head());
     if (log.match(position) == SourceLog.Match.OTHER_TABLE) {
-      differ("The Delta table is not the one that was synced: it was dropped and made again.");
+      differ("The source table is not the one that was synced: it was dropped and made again.");
       return false;
     }
     Update snapshot = log.snapshot(position.version(), target.provider().descriptor().detail());

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.delta.TestTable;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.plugins.Format;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.aws.glue.GlueCatalog;
@@ -140,7 +142,7 @@ abstract class GlueContract {
   }
 
   @Test
-  void findsDeltaTablesHoweverTheyWereRegistered() {
+  void findsSourcesHoweverTheyWereRegistered() {
     register("athena", "table_type", "DELTA", "s3://lake/a/", Map.of());
     register("again", "table_type", "delta", "s3://lake/a", Map.of());
     register(
@@ -155,9 +157,31 @@ abstract class GlueContract {
     create(TableInput.builder().name("nowhere").parameters(Map.of("table_type", "delta")));
     lake.publish(lake.orders(), Format.HUDI);
 
-    assertThat(lake.glue.deltaTables(lake.database, lake.settings))
-        .map(Location::toString)
-        .containsExactly("s3://lake/a", "s3://lake/b", "s3://lake/c");
+    register("synced", "spark.sql.sources.provider", "hudi", "s3://lake/h", Map.of());
+    create(
+        TableInput.builder()
+            .name("berg")
+            .storageDescriptor(storage -> storage.location("s3://lake/i"))
+            .parameters(
+                Map.of(
+                    "table_type",
+                    "ICEBERG",
+                    "metadata_location",
+                    "s3://lake/i/metadata/1.metadata.json")));
+
+    assertThat(lake.glue.tables(lake.database, Set.of("delta", "hudi", "iceberg"), lake.settings))
+        .map(table -> table.format() + " " + table.folder())
+        .containsOnly(
+            "delta s3://lake/a",
+            "delta s3://lake/b",
+            "delta s3://lake/c",
+            "hudi s3://lake/h",
+            "iceberg s3://lake/i");
+    assertThat(
+            lake.glue
+                .table(lake.database, "berg", lake.settings)
+                .flatMap(ListedTable::metadataFile))
+        .contains(Location.parse("s3://lake/i/metadata/1.metadata.json"));
   }
 
   private void register(

@@ -35,7 +35,7 @@ class StrictGlueIT extends GlueContract {
   }
 
   @ParameterizedTest
-  @EnumSource(Format.class)
+  @EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
   void aCurrentEntryCostsOneCallAndACommitTwo(Format format) {
     TestTable table = lake.orders();
     lake.publish(table, format);

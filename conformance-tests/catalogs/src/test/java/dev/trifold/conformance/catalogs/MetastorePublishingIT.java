@@ -21,6 +21,7 @@ import io.trino.hive.thrift.metastore.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -240,7 +241,8 @@ class MetastorePublishingIT extends LocalLake {
 
   @Test
   void aMissingDatabaseIsNotTakenForAnEmptyOne() {
-    assertThatThrownBy(() -> Metastore.PROVIDER.open().deltaTables("typo", Metastore.SETTINGS))
+    assertThatThrownBy(
+            () -> Metastore.PROVIDER.open().tables("typo", Set.of("delta"), Metastore.SETTINGS))
         .hasMessageContaining("database typo: it does not exist");
   }
 

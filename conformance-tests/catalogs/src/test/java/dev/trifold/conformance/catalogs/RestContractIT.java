@@ -76,4 +76,9 @@ class RestContractIT extends CatalogContract {
         .withLocation(table.toString())
         .create();
   }
+
+  @Override
+  protected boolean holdsDeltaTables() {
+    return false;
+  }
 }

@@ -77,7 +77,6 @@ class MirrorReadersTest {
             "city = 'São Paulo'",
             "city = 'a/b=50%' AND day = '2024-01-02'",
             "day > '2024-01-01'",
-            "city IS NULL",
             "id > 9");
     table.assertFiltersAgree(HUDI_MIRROR, filters);
     assertThat(
@@ -98,6 +97,7 @@ class MirrorReadersTest {
     table.assertVerifies();
 
     table.write("INSERT INTO $t VALUES (NULL, 21, NULL)").syncAndCompare();
+    table.assertFiltersAgree(HUDI_MIRROR, List.of("city IS NULL"));
     table.assertFiltersAgree(HUDI_MIRROR, filters);
     table.write("DELETE FROM $t WHERE city IS NULL").syncAndCompare("--full");
     table.assertFiltersAgree(HUDI_MIRROR, filters);
@@ -119,7 +119,7 @@ class MirrorReadersTest {
           TIMESTAMP_NTZ '1970-01-01 00:00:01' `1st day`
         FROM range(7, 8)""");
 
-    assertThat(table.sync().assertStatus(0).about(HUDI_MIRROR).path("warnings")).hasSize(3);
+    assertThat(table.sync().assertStatus(0).about(HUDI_MIRROR).path("warnings")).hasSize(4);
 
     Dataset<Row> mirror = table.readers().read(HUDI_MIRROR);
     Row row =

@@ -93,7 +93,7 @@ class ChangingLogIT {
   static Stream<Arguments> cases() {
     return LongStream.range(0, Integer.getInteger("faults.seeds", 24))
         .boxed()
-        .flatMap(seed -> Stream.of(Format.values()).map(format -> Arguments.of(format, seed)));
+        .flatMap(seed -> Jobs.FORMATS.stream().map(format -> Arguments.of(format, seed)));
   }
 
   @Test

@@ -1,12 +1,12 @@
 package dev.trifold.conformance.faults;
 
+import dev.trifold.job.Jobs;
 import dev.trifold.plugins.Format;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Looks at what lies in storage. */
 final class Folders {
@@ -29,7 +29,7 @@ final class Folders {
     return filesBelow(storage, table).stream()
         .filter(
             file ->
-                Stream.of(Format.values())
+                Jobs.FORMATS.stream()
                     .allMatch(format -> file.location().relativeTo(of(table, format)).isEmpty()))
         .toList();
   }

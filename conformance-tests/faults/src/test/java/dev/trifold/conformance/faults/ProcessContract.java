@@ -2,7 +2,7 @@ package dev.trifold.conformance.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trifold.plugins.Format;
+import dev.trifold.job.Jobs;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
@@ -10,6 +10,7 @@ import dev.trifold.testing.Child;
 import dev.trifold.testing.Launcher;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -79,10 +80,12 @@ public abstract class ProcessContract {
     int shared = 0;
     var table = new Table();
     for (int race = 1; race <= races() || (shared == 0 && race <= races() + SPARE_RACES); race++) {
-      table.commit(BACKLOG + random.nextInt(2 * BACKLOG));
+      // The later two see more commits, so the first to finish may leave work for them.
+      table.commit(BACKLOG + random.nextInt(BACKLOG));
+      List<Child> racers = new ArrayList<>(List.of(table.startSync(), table.startSync()));
+      table.commit(1 + random.nextInt(BACKLOG));
       List<StoredFile> before = Folders.deltaFiles(storage(), table.location);
-      List<Child> racers =
-          List.of(table.startSync(), table.startSync(), table.startSync(), table.startSync());
+      racers.addAll(List.of(table.startSync(), table.startSync()));
       int committers = 0;
       for (Child racer : racers) {
         committers += racer.awaitSuccess().contains("synced to") ? 1 : 0;
@@ -140,7 +143,7 @@ public abstract class ProcessContract {
     final Location location = newTableLocation();
     final DeltaWriter writer = new DeltaWriter(storage(), location, random);
     private final List<Readers> readers =
-        Stream.of(Format.values()).map(format -> new Readers(storage(), writer, format)).toList();
+        Jobs.FORMATS.stream().map(format -> new Readers(storage(), writer, format)).toList();
 
     void commit(long commits) {
       for (int i = 0; i < commits; i++) {

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table that is dropped and made again, moved or copied after a sync. */
 @ParameterizedClass
-@EnumSource(Format.class)
+@EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
 class ReplacedTableIT {
   @Parameter Format format;
   @TempDir Path folder;

@@ -47,7 +47,7 @@ class SyncCostIT extends RelayedStore {
 
   /** Each target's own tests hold its exact storage calls; this shows that S3 adds none. */
   @ParameterizedTest
-  @EnumSource(Format.class)
+  @EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
   void eachStorageCallOfASyncIsOneRequest(Format format) {
     // The first two syncs also probe the store.
     for (int i = 0; i < 2; i++) {

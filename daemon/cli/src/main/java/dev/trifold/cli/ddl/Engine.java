@@ -35,6 +35,9 @@ public enum Engine {
   /** SQL, or shell commands where the engine has no statement for it. Advice is in comments. */
   public String script(TableToRegister subject) {
     requireReads(subject.held().target());
+    if (subject.isDelta()) {
+      return delta(subject);
+    }
     return switch (this) {
       case ATHENA ->
           subject.isHudi() ? AthenaScripts.hudi(subject) : AthenaScripts.iceberg(subject);
@@ -43,11 +46,45 @@ public enum Engine {
     };
   }
 
+  /** The entry names only the folder, so it follows every sync. */
+  private String delta(TableToRegister subject) {
+    String folder = subject.definition().location().toString();
+    String table = Quoting.hiveName(subject.database(), subject.name());
+    return switch (this) {
+      case ATHENA ->
+          """
+          -- Athena takes the columns from the log.
+          CREATE EXTERNAL TABLE %s LOCATION %s TBLPROPERTIES ('table_type' = 'DELTA');
+          """
+              .formatted(table, Quoting.hiveText(folder + "/"));
+      case TRINO ->
+          """
+          -- The catalog needs delta.register-table-procedure.enabled=true.
+          -- Remove the entry with system.unregister_table.
+          CALL %s.system.register_table(
+            schema_name => %s,
+            table_name => %s,
+            table_location => %s);
+          """
+              .formatted(
+                  Quoting.trinoName(subject.catalog()),
+                  Quoting.trinoText(subject.database()),
+                  Quoting.trinoText(subject.name()),
+                  Quoting.trinoText(folder));
+      case SPARK ->
+          """
+          -- Remove the entry with DROP TABLE, without PURGE.
+          CREATE TABLE %s USING delta LOCATION %s;
+          """
+              .formatted(table, Quoting.hiveText(folder));
+    };
+  }
+
   private static String trino(TableToRegister subject) {
     return """
         -- %s
         -- DROP TABLE deletes the Iceberg metadata, so remove the entry with system.unregister_table.
-        -- Only the property gc.enabled=false keeps Trino from deleting Delta's files: never change it.
+        -- Only the property gc.enabled=false keeps Trino from deleting the source's files: never change it.
         -- Prefer the /iceberg catalog of trifold serve, which follows every sync and is read-only.
         -- The catalog needs iceberg.register-table-procedure.enabled=true.
         CALL %s.system.register_table(

@@ -8,12 +8,16 @@ import dev.trifold.storage.Location;
 /**
  * A target to register, and the name that it is to get.
  *
- * @param catalog the engine's name for its Iceberg catalog
+ * @param catalog the engine's name for its Iceberg or Delta catalog
  */
 public record TableToRegister(
     String catalog, String database, String name, Publisher.Publication held) {
   boolean isHudi() {
     return held.entry() instanceof CatalogEntry.HudiTable;
+  }
+
+  boolean isDelta() {
+    return held.entry() instanceof CatalogEntry.DeltaTable;
   }
 
   boolean isMirror() {
@@ -31,7 +35,7 @@ public record TableToRegister(
 
   /** Why an Iceberg entry made by hand does not last. */
   String staysBehind() {
-    return "This entry stays at Delta version "
+    return "This entry stays at source version "
         + held.state().version()
         + ", and breaks once later syncs clean that version up.";
   }

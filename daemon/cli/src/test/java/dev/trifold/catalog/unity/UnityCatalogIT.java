@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
@@ -215,7 +216,7 @@ class UnityCatalogIT extends CommandFixture {
             .with(UnitySettings.URL, unity.url())
             .with(UnitySettings.TOKEN_FILE, token.toString());
     var tables = new UnityTables(Environment.ofProcess());
-    tables.deltaTables("main.sales", settings);
+    tables.tables("main.sales", Set.of("delta"), settings);
     CommitCatalog plain = tables.commitsOf(table.location(), settings);
     CommitCatalog managed = tables.commitsOf(Location.of(orders.folder), settings);
     assertThat(plain.ratified()).isEmpty();

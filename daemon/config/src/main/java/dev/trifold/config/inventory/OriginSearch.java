@@ -1,7 +1,9 @@
 package dev.trifold.config.inventory;
 
 import dev.trifold.config.TableOrigin;
+import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
 import dev.trifold.storage.Location;
@@ -20,7 +22,7 @@ public final class OriginSearch {
     try {
       if (origin instanceof TableOrigin.Database database) {
         Set<Location> tables =
-            new TreeSet<>(clients.deltaTables(database.database(), database.settings()));
+            new TreeSet<>(clients.tablesIn(database.database(), database.settings()));
         tables.removeIf(
             table ->
                 !database
@@ -46,7 +48,14 @@ public final class OriginSearch {
     return Optional.of(
         TrifoldException.failed(
             ErrorCode.NO_TABLES,
-            "There is no Delta table in " + origin.label() + ".",
-            "Check the path and the include and exclude globs."));
+            "There is no "
+                + (origin.settings().has("from") ? "table of the chosen formats" : "Delta table")
+                + " in "
+                + origin.label()
+                + ".",
+            Advice.of(
+                "Check the path and the include and exclude globs. For Iceberg or Hudi tables, set ",
+                Fix.key("from"),
+                ".")));
   }
 }

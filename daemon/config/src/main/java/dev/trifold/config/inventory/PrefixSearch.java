@@ -3,8 +3,10 @@ package dev.trifold.config.inventory;
 import dev.trifold.config.TableOrigin;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
+import dev.trifold.job.SourceKeys;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.settings.LocationInput;
+import dev.trifold.spi.SourceProvider;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
@@ -27,13 +29,13 @@ public final class PrefixSearch {
       Optional<Location> table, List<Folder> children, Optional<TrifoldException> error) {}
 
   private final TableOrigin.Prefix prefix;
-  private final Plugins plugins;
+  private final Clients clients;
   private final Storage storage;
   private final ParallelCalls ioExecutor;
 
   public PrefixSearch(TableOrigin.Prefix prefix, Clients clients) {
     this.prefix = prefix;
-    this.plugins = clients.plugins();
+    this.clients = clients;
     this.storage = clients.storage(prefix.settings());
     this.ioExecutor = clients.calls(prefix.location());
   }
@@ -83,21 +85,46 @@ public final class PrefixSearch {
         .orElse(true);
   }
 
+  /** The kinds of table that a search takes at a folder. The prefix itself may be any table. */
+  public static List<SourceProvider> kindsAt(
+      TableOrigin.Prefix prefix, Location folder, Plugins plugins) {
+    return folder.equals(prefix.location())
+        ? SourceKeys.preferred(prefix.settings(), plugins)
+        : SourceKeys.searched(prefix.settings(), plugins);
+  }
+
+  /**
+   * Only the likeliest kind costs a call for each folder. For the others, the listing tells first.
+   */
   private Visit visit(Folder folder, Predicate<Location> known) {
+    Location place = folder.location();
+    List<SourceProvider> kinds = kindsAt(prefix, place, clients.plugins());
     try {
-      if (plugins.sourceAt(storage, folder.location()).isPresent()) {
-        Optional<Location> table = Optional.of(folder.location());
-        return new Visit(table.filter(t -> wants(folder.relative())), List.of(), Optional.empty());
+      if (!clients.isTable(place, kinds.subList(0, 1), prefix.settings())) {
+        List<StoredFile> entries = storage.list(place, "");
+        List<SourceProvider> others =
+            kinds.stream()
+                .skip(1)
+                .filter(
+                    kind ->
+                        entries.stream()
+                            .anyMatch(entry -> entry.name().equals(kind.metadataFolder())))
+                .toList();
+        if (!clients.isTable(place, others, prefix.settings())) {
+          return new Visit(Optional.empty(), children(folder, entries, known), Optional.empty());
+        }
       }
-      return new Visit(Optional.empty(), children(folder, known), Optional.empty());
+      return new Visit(
+          Optional.of(place).filter(any -> wants(folder.relative())), List.of(), Optional.empty());
     } catch (RuntimeException e) {
       return new Visit(Optional.empty(), List.of(), Optional.of(TrifoldException.of(e)));
     }
   }
 
-  private List<Folder> children(Folder parent, Predicate<Location> known) {
+  private List<Folder> children(
+      Folder parent, List<StoredFile> entries, Predicate<Location> known) {
     List<Folder> children = new ArrayList<>();
-    for (StoredFile entry : storage.list(parent.location(), "")) {
+    for (StoredFile entry : entries) {
       String relative = (parent.relative().isEmpty() ? "" : parent.relative() + "/") + entry.name();
       if (entry.isFolder() && !isHidden(entry.name()) && !prefix.globs().excludes(relative)) {
         Location child = entry.location();
@@ -114,9 +141,6 @@ public final class PrefixSearch {
   }
 
   private static boolean isHidden(String name) {
-    return name.isEmpty()
-        || name.startsWith("_")
-        || name.startsWith(".")
-        || name.equals("lost+found");
+    return name.isEmpty() || SourceProvider.isHidden(name) || name.equals("lost+found");
   }
 }

@@ -8,6 +8,7 @@ import dev.trifold.plugins.Format;
 import dev.trifold.plugins.Plugins;
 import dev.trifold.spi.FolderClaim;
 import dev.trifold.spi.SourceProvider;
+import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
@@ -15,11 +16,11 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /**
- * A file in an output that names its Delta table and its target. Creating it, if absent, decides
+ * A file in an output that names its source table and its target. Creating it, if absent, decides
  * whose it is.
  */
 final class OutputClaim implements FolderClaim {
-  private static final String NAME = "trifold-source-v1";
+  private static final String NAME = TargetPlace.CLAIM;
 
   /** Starts a first line that names the target. A claim without one is Iceberg's. */
   private static final String TARGET_LINE = "target=";
@@ -111,7 +112,7 @@ final class OutputClaim implements FolderClaim {
     if (!owner.equals(table.toString())) {
       throw TrifoldException.failed(
           ErrorCode.OUTPUT_TAKEN,
-          "The output " + folder.display() + " belongs to the Delta table " + owner + ".",
+          "The output " + folder.display() + " belongs to the table " + owner + ".",
           "Give each table its own, with {table} or {1} in it. To free this one, run trifold reset on that table with this output, even if the table is gone.");
     }
     if (!holder.equals(target)) {
@@ -126,7 +127,7 @@ final class OutputClaim implements FolderClaim {
 
   private void requireSafeSurroundings() {
     if (table.equals(folder) || table.relativeTo(folder).isPresent()) {
-      throw unsafe("holds the Delta table itself");
+      throw unsafe("holds the table itself");
     }
     Location outer = folder;
     while (!outer.path().isEmpty()) {
@@ -140,10 +141,16 @@ final class OutputClaim implements FolderClaim {
       throw unsafe("lies inside " + outer.display() + ", which is another table's output");
     }
     for (SourceProvider source : plugins.sources()) {
-      if (unlessDenied(() -> !storage.list(outer.resolve(source.metadataFolder()), "").isEmpty())) {
+      if (unlessDenied(() -> holdsTable(outer, source))) {
         requireSafeInside(outer, source);
       }
     }
+  }
+
+  /** A folder with a common name, such as metadata, proves no table. */
+  private boolean holdsTable(Location outer, SourceProvider source) {
+    return !storage.list(outer.resolve(source.metadataFolder()), "").isEmpty()
+        && (SourceProvider.isHidden(source.metadataFolder()) || source.isTable(storage, outer));
   }
 
   private void requireSafeInside(Location outer, SourceProvider source) {
@@ -155,8 +162,8 @@ final class OutputClaim implements FolderClaim {
     }
     if (folders.stream().allMatch(source::cleansUp)) {
       throw unsafe(
-          "lies inside the %s table %s, whose VACUUM would delete it"
-              .formatted(source.title(), outer.display()));
+          "lies inside the %s table %s, where %s would delete it"
+              .formatted(source.title(), outer.display(), source.cleanUp()));
     }
   }
 
@@ -176,6 +183,6 @@ final class OutputClaim implements FolderClaim {
     return TrifoldException.failed(
         ErrorCode.OUTPUT_UNSAFE,
         "The output " + folder.display() + " " + why + ".",
-        "Choose a folder outside every Delta table and every other output.");
+        "Choose a folder outside every table and every other output.");
   }
 }

@@ -50,13 +50,13 @@ public record OutputFolder(Location table, Location template, Settings settings,
   }
 
   /** Calls no store. Throws {@code USAGE} for a target that cannot move. */
-  public TargetPlace placeOf(TargetProvider target, Storage storage) {
+  public TargetPlace placeOf(TargetProvider target, Location usual, Storage storage) {
     requireMovable(target);
     Location folder = folderOf(target);
     return new TargetPlace(
         table,
         folder,
-        folder.equals(target.folderIn(table))
+        folder.equals(usual)
             ? Optional.empty()
             : Optional.of(
                 new OutputClaim(table, target.name(), folder, lacksPrefix(), plugins, storage)));

@@ -7,11 +7,9 @@ import dev.trifold.settings.ConfigNode;
 import dev.trifold.settings.Flag;
 import dev.trifold.settings.Setting;
 import dev.trifold.settings.Settings;
-import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
 import dev.trifold.store.Stores;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 
 /** The key {@code output}: a location whose folders may have placeholders. */
@@ -21,7 +19,7 @@ public record OutputTemplate(Location pattern) {
           "--output",
           "<location>",
           false,
-          "Keep the Iceberg table or the Hudi mirror there, and write nothing beside the Delta table. Takes {table}, {parent}, {1} and {target}.");
+          "Keep the Iceberg table, the Hudi mirror or the Delta log there, and write nothing beside the source. Takes {table}, {parent}, {1} and {target}.");
 
   /** A relative path starts at {@code base}. */
   public static Setting<OutputTemplate> setting(Plugins plugins, Path base) {
@@ -30,13 +28,6 @@ public record OutputTemplate(Location pattern) {
 
   public static Optional<OutputTemplate> in(Settings settings) {
     return settings.all(OutputTemplate.class).values().stream().findAny();
-  }
-
-  /** The targets that a table with these settings gets if none is named. */
-  public static List<TargetProvider> defaults(List<TargetProvider> targets, Settings settings) {
-    return targets.stream()
-        .filter(target -> target.isDefault() && (in(settings).isEmpty() || target.canMove()))
-        .toList();
   }
 
   public OutputFolder folderOf(Location table, Settings settings, Plugins plugins) {

@@ -62,7 +62,7 @@ final class EntryUpdate {
     OwnEntry entry = read().orElseThrow(() -> terms.behind(label, "does not exist"));
     if (!entry.names(publication)) {
       if (supersedes(entry)) {
-        throw terms.behind(label, "names an earlier commit, of Delta version " + entry.version());
+        throw terms.behind(label, "names an earlier commit, of source version " + entry.version());
       }
     } else if (!entry.isComplete()) {
       throw terms.behind(label, "may lack partitions");

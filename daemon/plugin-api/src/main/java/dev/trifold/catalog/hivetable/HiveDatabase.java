@@ -1,11 +1,10 @@
 package dev.trifold.catalog.hivetable;
 
-import dev.trifold.storage.Location;
+import dev.trifold.catalog.ListedTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** One database of Glue or of a Hive Metastore, for one thread and one task. */
@@ -26,10 +25,9 @@ public interface HiveDatabase extends AutoCloseable {
   @Override
   void close();
 
-  /** Each once, sorted. */
-  default List<Location> deltaTables() {
-    Set<Location> tables = new TreeSet<>();
-    forEachTable(entry -> entry.deltaTable().ifPresent(tables::add));
-    return List.copyOf(tables);
+  default List<ListedTable> sources() {
+    List<ListedTable> tables = new ArrayList<>();
+    forEachTable(entry -> entry.source().ifPresent(tables::add));
+    return tables;
   }
 }

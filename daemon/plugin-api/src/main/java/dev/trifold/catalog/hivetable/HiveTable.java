@@ -1,5 +1,6 @@
 package dev.trifold.catalog.hivetable;
 
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.storage.Location;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,8 @@ import java.util.stream.Stream;
  * says whether it was.
  */
 public interface HiveTable {
+  String name();
+
   Map<String, String> parameters();
 
   Map<String, String> serdeParameters();
@@ -29,17 +32,30 @@ public interface HiveTable {
   void delete();
 
   /**
-   * The Delta table that this entry stands for, as Spark, Athena, Trino and Glue's crawlers each
-   * register one. Spark keeps the real location in {@code path}, and a placeholder as the location.
+   * The table that this entry stands for, as Spark, Athena, Trino, Hudi's sync and Glue's crawlers
+   * each register one. Spark keeps the real location in {@code path}, and a placeholder as the
+   * location. An entry of ours stands for none.
    */
-  default Optional<Location> deltaTable() {
-    boolean isDelta =
-        Stream.of("table_type", "spark.sql.sources.provider", "classification")
-            .anyMatch(key -> "delta".equalsIgnoreCase(parameters().get(key)));
+  default Optional<ListedTable> source() {
+    Optional<String> format =
+        Stream.of(ListedTable.DELTA, ListedTable.ICEBERG, ListedTable.HUDI)
+            .filter(
+                name ->
+                    Stream.of("table_type", "spark.sql.sources.provider", "classification")
+                        .anyMatch(key -> name.equalsIgnoreCase(parameters().get(key))))
+            .findFirst()
+            .filter(any -> !OwnEntry.isMarked(this));
+    Optional<Location> metadata =
+        Optional.ofNullable(parameters().get(TableDefinition.METADATA_LOCATION))
+            .filter(
+                text ->
+                    Location.isAbsolute(text) && format.equals(Optional.of(ListedTable.ICEBERG)))
+            .map(Location::parse);
     return Optional.ofNullable(serdeParameters().get("path"))
         .or(this::location)
-        .filter(text -> isDelta && Location.isAbsolute(text))
+        .filter(Location::isAbsolute)
         .map(Location::parse)
-        .map(folder -> folder.name().equals("_symlink_format_manifest") ? folder.parent() : folder);
+        .map(folder -> folder.name().equals("_symlink_format_manifest") ? folder.parent() : folder)
+        .flatMap(folder -> format.map(name -> new ListedTable(name, name(), folder, metadata)));
   }
 }

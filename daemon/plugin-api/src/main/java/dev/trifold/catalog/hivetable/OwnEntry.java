@@ -1,6 +1,7 @@
 package dev.trifold.catalog.hivetable;
 
 import dev.trifold.catalog.CatalogTerms;
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.model.Position;
 import dev.trifold.spi.Publisher.Publication;
 import dev.trifold.spi.TargetCommit;
@@ -8,7 +9,6 @@ import dev.trifold.spi.TargetPlace;
 import dev.trifold.storage.Location;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** A table that we created. Its {@code trifold.} parameters say whose it is, and how new. */
@@ -23,8 +23,6 @@ final class OwnEntry {
   private static final String PARTITIONS = PREFIX + "partitions";
   private static final String THIS_LAYOUT = "1";
   private static final String PREVIOUS_METADATA = "previous_metadata_location";
-
-  private static final Set<String> HUDI_TARGETS = Set.of("hudi", "hudi-mirror");
 
   private final HiveTable table;
 
@@ -109,6 +107,10 @@ final class OwnEntry {
     return parameters;
   }
 
+  static boolean isMarked(HiveTable table) {
+    return table.parameters().containsKey(LAYOUT);
+  }
+
   HiveTable table() {
     return table;
   }
@@ -123,7 +125,7 @@ final class OwnEntry {
     return parameter(TABLE_ID).equals(position.tableId()) && version() < position.version();
   }
 
-  /** The Delta version that the entry stands for; -1 if someone garbled it. */
+  /** The source's version that the entry stands for; -1 if someone garbled it. */
   long version() {
     return parameter(VERSION).matches("\\d{1,18}") ? Long.parseLong(parameter(VERSION)) : -1;
   }
@@ -161,9 +163,9 @@ final class OwnEntry {
 
   /** What a reader of this entry opens. */
   private String opened() {
-    return HUDI_TARGETS.contains(parameter(TARGET))
-        ? table.location().orElse("")
-        : parameter(TableDefinition.METADATA_LOCATION);
+    return parameter(TARGET).equals(ListedTable.ICEBERG)
+        ? parameter(TableDefinition.METADATA_LOCATION)
+        : table.location().orElse("");
   }
 
   private String parameter(String key) {

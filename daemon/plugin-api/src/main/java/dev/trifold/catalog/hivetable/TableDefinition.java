@@ -48,9 +48,13 @@ public record TableDefinition(
   private static final int MAX_IN_A_TYPE = 131_072;
 
   public static TableDefinition of(Publisher.Publication held) {
-    return held.entry() instanceof CatalogEntry.IcebergTable table
-        ? iceberg(held.synced().location(), table.metadataFile(), held.state())
-        : hudi(held.synced().location(), held.state(), sharesDeltasFolder(held));
+    Location folder = held.synced().location();
+    if (held.entry() instanceof CatalogEntry.IcebergTable table) {
+      return iceberg(folder, table.metadataFile(), held.state());
+    }
+    return held.entry() instanceof CatalogEntry.DeltaTable
+        ? delta(folder, held.state())
+        : hudi(folder, held.state(), sharesDeltasFolder(held));
   }
 
   /** True of the Hudi table in place. A mirror's folder holds only its own files. */
@@ -80,6 +84,37 @@ public record TableDefinition(
                 METADATA_LOCATION,
                 metadata.toString())),
         Optional.empty());
+  }
+
+  /**
+   * Readers take the schema from the log. Spark wants none in the entry, and Trino and Athena know
+   * the format by these parameters. Hive's own reader fails on these classes, as it should.
+   */
+  private static TableDefinition delta(Location table, TableState state) {
+    Map<String, String> parameters = SparkSchema.properties(List.of(), List.of());
+    parameters.putAll(
+        Map.of(
+            "EXTERNAL",
+            "TRUE",
+            "table_type",
+            "delta",
+            "spark.sql.sources.provider",
+            "delta",
+            "spark.sql.partitionProvider",
+            "catalog"));
+    var serde =
+        new Serde(
+            "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
+            "org.apache.hadoop.mapred.SequenceFileInputFormat",
+            "org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat",
+            Map.of("path", table.toString()));
+    return new TableDefinition(
+        table,
+        description(state),
+        columns(state.schema().fields()),
+        List.of(),
+        parameters,
+        Optional.of(serde));
   }
 
   private static TableDefinition hudi(Location table, TableState state, boolean inPlace) {

@@ -15,6 +15,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -69,6 +70,16 @@ public final class ObjectBody implements AutoCloseable {
   /** In Base64, for the store to check. */
   public String md5() {
     return md5;
+  }
+
+  /** Reads the stream to its end. */
+  boolean isContentOf(InputStream stored) {
+    try (var in = new DigestInputStream(stored, newDigest())) {
+      in.transferTo(OutputStream.nullOutputStream());
+      return md5.equals(Base64.getEncoder().encodeToString(in.getMessageDigest().digest()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** From the start. Streams do not disturb each other, and need no closing. */

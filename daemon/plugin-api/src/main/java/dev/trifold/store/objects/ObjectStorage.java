@@ -13,7 +13,6 @@ import dev.trifold.store.objects.ObjectClient.Precondition;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
@@ -106,14 +105,22 @@ public final class ObjectStorage implements Storage, AutoCloseable {
   }
 
   @Override
+  public boolean createIfAbsent(Location file, Content content) {
+    try (ObjectBody body = ObjectBody.of(content)) {
+      return retry.call(new ConditionalPut(file, body, new Precondition.Absent()));
+    }
+  }
+
+  @Override
   public boolean createIfAbsent(Location file, byte[] content) {
-    return retry.call(new ConditionalPut(file, content, new Precondition.Absent()));
+    return retry.call(new ConditionalPut(file, ObjectBody.of(content), new Precondition.Absent()));
   }
 
   @Override
   public boolean replaceIfUnchanged(StoredFile seen, byte[] content) {
     return retry.call(
-        new ConditionalPut(seen.location(), content, new Precondition.Tagged(seen.tag())));
+        new ConditionalPut(
+            seen.location(), ObjectBody.of(content), new Precondition.Tagged(seen.tag())));
   }
 
   @Override
@@ -156,11 +163,11 @@ public final class ObjectStorage implements Storage, AutoCloseable {
   /** One try at a put under a condition. It finds out what became of a try whose reply was lost. */
   private final class ConditionalPut implements Supplier<Boolean> {
     private final Location file;
-    private final byte[] content;
+    private final ObjectBody content;
     private final Precondition precondition;
     private boolean mayHaveLanded;
 
-    ConditionalPut(Location file, byte[] content, Precondition precondition) {
+    ConditionalPut(Location file, ObjectBody content, Precondition precondition) {
       this.file = file;
       this.content = content;
       this.precondition = precondition;
@@ -169,7 +176,7 @@ public final class ObjectStorage implements Storage, AutoCloseable {
     @Override
     public Boolean get() {
       try {
-        if (client.put(file, ObjectBody.of(content), precondition)) {
+        if (client.put(file, content, precondition)) {
           return true;
         }
       } catch (TrifoldException e) {
@@ -189,8 +196,8 @@ public final class ObjectStorage implements Storage, AutoCloseable {
 
     private boolean isOurs(Optional<StoredFile> stored) {
       try {
-        return stored.filter(now -> now.bytes() == content.length).isPresent()
-            && Arrays.equals(read(file), content);
+        return stored.filter(now -> now.bytes() == content.length()).isPresent()
+            && content.isContentOf(open(file));
       } catch (TrifoldException e) {
         throw e.kind() == Kind.NOT_FOUND
             ? new StoreCall(StoreCall.Action.WRITE, file)

@@ -40,6 +40,7 @@ final class AdminJson {
             .put("namespace", spec.namespace())
             .put("name", spec.name())
             .put("state", view.state().label())
+            .put("source_format", runner.job().sources().lastKnown().name())
             .put("delta_version", boxed(view.sourceVersion()))
             .put("checked_at", time(view.checkedAt()))
             .put("poll", Durations.format(spec.poll()))

@@ -18,7 +18,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** One request's wait until a table's targets hold a Delta version, and their catalogs name it. */
+/**
+ * One request's wait until a table's targets hold a version of the source, and their catalogs name
+ * it.
+ */
 final class VersionWait {
   private static final Duration LONGEST = Duration.ofMinutes(10);
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(25);
@@ -38,10 +41,7 @@ final class VersionWait {
     String typed = request.query().getOrDefault("min_version", "").strip();
     if (!typed.matches("[0-9]{1,18}")) {
       throw new HttpError(
-          400,
-          ErrorCode.BAD_REQUEST,
-          "min_version is not a Delta version.",
-          "Give a number from 0 on.");
+          400, ErrorCode.BAD_REQUEST, "min_version is not a version.", "Give a number from 0 on.");
     }
     this.version = Long.parseLong(typed);
     this.limit = Durations.parse(request.query().getOrDefault("wait", "0s"));
@@ -55,7 +55,7 @@ final class VersionWait {
     this.onlyTarget =
         Optional.ofNullable(request.query().get("target"))
             .map(name -> name.strip().toLowerCase(Locale.ROOT));
-    List<String> names = table.get().spec().targets().stream().map(TargetProvider::name).toList();
+    List<String> names = table.get().wantedTargets().stream().map(TargetProvider::name).toList();
     if (onlyTarget.filter(name -> !names.contains(name)).isPresent()) {
       throw new HttpError(
           400,
@@ -144,7 +144,7 @@ final class VersionWait {
                 + ". It is "
                 + view.state().label()
                 + view.sourceVersion().stream()
-                    .mapToObj(head -> ", and Delta is at version " + head)
+                    .mapToObj(head -> ", and the source is at version " + head)
                     .findAny()
                     .orElse("")
                 + ". "

@@ -39,15 +39,25 @@ public final class Inbox {
   }
 
   private final BiPredicate<Location, OptionalLong> markDirty;
+  private final BiPredicate<Location, String> mayHaveFormat;
   private final List<SourceProvider> sources;
   private final Clock clock;
   private final Map<Outcome, LongAdder> counts = new EnumMap<>(Outcome.class);
   private Instant complainingSince = Instant.EPOCH;
   private int complaints;
 
-  /** {@code markDirty} takes a table and the version named, and says if the table is ours. */
+  /**
+   * Makes an empty inbox.
+   *
+   * @param markDirty takes a table and the version named, and says if the table is ours
+   * @param mayHaveFormat whether a commit of a format at a table concerns this daemon
+   */
   public Inbox(
-      BiPredicate<Location, OptionalLong> markDirty, List<SourceProvider> sources, Clock clock) {
+      BiPredicate<Location, OptionalLong> markDirty,
+      BiPredicate<Location, String> mayHaveFormat,
+      List<SourceProvider> sources,
+      Clock clock) {
+    this.mayHaveFormat = mayHaveFormat;
     this.sources = sources;
     this.markDirty = markDirty;
     this.clock = clock;
@@ -80,6 +90,14 @@ public final class Inbox {
   private Outcome deliver(List<Notification> commits, Supplier<String> origin) {
     Outcome outcome = Outcome.SKIPPED;
     for (Notification commit : commits) {
+      if (commit
+          .format()
+          .filter(
+              format ->
+                  commit.spellings().stream().noneMatch(table -> mayHaveFormat.test(table, format)))
+          .isPresent()) {
+        continue;
+      }
       boolean ours = false;
       for (Location table : commit.spellings()) {
         ours |= markDirty.test(table, commit.version());

@@ -18,6 +18,7 @@ import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -162,6 +163,7 @@ final class NotificationParser {
     spellings.addAll(
         StoreSpellings.of(
             sources.stream().anyMatch(source -> source.metadataFolder().equals(location.name()))
+                    && SourceProvider.isHidden(location.name())
                 ? location.parent()
                 : location));
     // Writers often have the location only as a URI.
@@ -171,7 +173,8 @@ final class NotificationParser {
     commits.add(
         new Notification(
             List.copyOf(spellings),
-            numbered ? OptionalLong.of(version.asLong()) : OptionalLong.empty()));
+            numbered ? OptionalLong.of(version.asLong()) : OptionalLong.empty(),
+            Optional.empty()));
   }
 
   private void cloudEvent(UnaryOperator<String> attribute, JsonNode data, int envelopes)
@@ -243,21 +246,23 @@ final class NotificationParser {
       throw new Malformed(
           "it lacks a bucket or a key of at most " + MAX_KEY_LENGTH + " characters");
     }
-    Set<Location> spellings = new LinkedHashSet<>();
-    long version = 0;
-    for (String key : keys) {
-      var file = new Location(scheme, bucket, "/" + key);
-      for (SourceProvider source : sources) {
-        OptionalLong committed =
-            key.endsWith("/") ? OptionalLong.empty() : source.versionOf(file.name());
-        if (committed.isPresent() && file.parent().name().equals(source.metadataFolder())) {
-          spellings.addAll(StoreSpellings.of(file.parent().parent()));
-          version = committed.getAsLong();
-        }
+    for (SourceProvider source : sources) {
+      List<Location> files =
+          keys.stream()
+              .filter(key -> !key.endsWith("/"))
+              .map(key -> new Location(scheme, bucket, "/" + key))
+              .filter(file -> source.isCommit(file.name()) && source.tableOf(file).isPresent())
+              .toList();
+      if (!files.isEmpty()) {
+        commits.add(
+            new Notification(
+                files.stream()
+                    .flatMap(file -> StoreSpellings.of(source.tableOf(file).orElseThrow()).stream())
+                    .distinct()
+                    .toList(),
+                source.versionOf(files.get(0).name()),
+                Optional.of(source.name())));
       }
-    }
-    if (!spellings.isEmpty()) {
-      commits.add(new Notification(List.copyOf(spellings), OptionalLong.of(version)));
     }
   }
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 record IcebergTable(TableRunner runner) {
   /** Empty unless the table is meant to be synced to Iceberg. */
   static Optional<IcebergTable> of(TableRunner runner) {
-    return runner.spec().targets().stream()
+    return runner.wantedTargets().stream()
         .filter(target -> target.name().equals(Format.ICEBERG.label()))
         .findFirst()
         .map(target -> new IcebergTable(runner));

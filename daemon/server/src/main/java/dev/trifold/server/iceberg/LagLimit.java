@@ -55,7 +55,7 @@ final class LagLimit {
     try {
       log = table.runner().job().source().open(Optional.of(position));
       if (log.match(position) == SourceLog.Match.OTHER_TABLE) {
-        return whollyWrong(position, "its Delta table was dropped and made again", cause);
+        return whollyWrong(position, "its source was dropped and made again", cause);
       }
       lag =
           log.firstTimeAfter(position.version())
@@ -71,7 +71,7 @@ final class LagLimit {
     if (isPastLimit(lag)) {
       throw stale(
           position,
-          "is " + rounded(lag) + " behind Delta version " + log.head() + withLimit(),
+          "is " + rounded(lag) + " behind source version " + log.head() + withLimit(),
           cause);
     }
     return Optional.of(new Lag(log.countAfter(position.version()), lag))
@@ -109,7 +109,7 @@ final class LagLimit {
         && (!isRetryable || atMost.filter(lag -> !isPastLimit(lag.time())).isEmpty())) {
       throw stale(
           held,
-          "cannot be compared with its Delta table" + withLimit(),
+          "cannot be compared with its source" + withLimit(),
           Optional.of(ErrorRecord.of(unreadable, Optional.empty(), now)));
     }
     return atMost;

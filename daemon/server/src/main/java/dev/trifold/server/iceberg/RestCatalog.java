@@ -89,8 +89,8 @@ public final class RestCatalog implements Endpoint {
       throw new HttpError(
           403,
           ErrorCode.READ_ONLY,
-          "This catalog is read-only: its tables are translated from Delta Lake.",
-          "Write to the Delta table instead.");
+          "This catalog is read-only: its tables are translated from other formats.",
+          "Write to the source table instead.");
     }
     if (resource.equals(Optional.of(Resource.CONFIG))) {
       return config();

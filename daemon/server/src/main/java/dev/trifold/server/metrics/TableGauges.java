@@ -20,9 +20,9 @@ final class TableGauges {
   private final Family targetStates =
       new Family("trifold_target_state", "1 for the state that a target is in.");
   private final Family held =
-      new Family("trifold_target_version", "The Delta version that a target holds, if any.");
+      new Family("trifold_target_version", "The source version that a target holds, if any.");
   private final Family versions =
-      new Family("trifold_lag_versions", "Delta versions that a target lacks.");
+      new Family("trifold_lag_versions", "Source versions that a target lacks.");
   private final Family seconds =
       new Family("trifold_lag_seconds", "The age of the oldest commit that a target lacks.");
   private final Family catalogs =

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /**
  * Words a remedy's steps for a running daemon, which takes config keys and requests, and no flags.
  *
- * @param table the one that the remedy is about, if any
+ * @param table the one that the remedy is about, if any, with all its targets named
  * @param failing its target that the remedy is about, or empty
  */
 public record DaemonWording(Optional<TableSpec> table, String failing) {
@@ -71,7 +71,7 @@ public record DaemonWording(Optional<TableSpec> table, String failing) {
   private String toLine(String added) {
     Stream<String> kept =
         table.stream()
-            .flatMap(spec -> spec.targets().stream())
+            .flatMap(spec -> spec.named().stream())
             .map(TargetProvider::name)
             .filter(name -> !name.equals(failing));
     return Stream.concat(kept, Stream.of(added))

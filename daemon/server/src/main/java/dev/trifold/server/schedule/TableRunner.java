@@ -90,6 +90,11 @@ public final class TableRunner {
     return spec;
   }
 
+  /** The targets that it is meant to keep current, as far as the table's format is known. */
+  public List<TargetProvider> wantedTargets() {
+    return spec.targetsIn(job);
+  }
+
   public TableJob job() {
     return job;
   }
@@ -174,13 +179,13 @@ public final class TableRunner {
       refresh();
     }
     if (targets.isEmpty()) {
-      targets = open(spec.targets());
+      targets = open(wantedTargets());
     }
     return targets.stream()
         .filter(runner -> runner.name().equals(target))
         .findAny()
-        .orElseThrow()
-        .reach(seen);
+        .map(runner -> runner.reach(seen))
+        .orElseGet(() -> CompletableFuture.completedFuture(false));
   }
 
   /** Whether no poll and no sync waits or runs. */
@@ -280,7 +285,7 @@ public final class TableRunner {
       if (step.checksTargets()) {
         targets.forEach(TargetRunner::checkFiles);
       }
-      announce(found, start, trigger, before.isEmpty() ? job.besides(spec.targets()) : List.of());
+      announce(found, start, trigger, before.isEmpty() ? job.besides(wantedTargets()) : List.of());
 
     } catch (RuntimeException | Error e) {
       pollFailed(Failures.of(e));
@@ -316,7 +321,7 @@ public final class TableRunner {
     log.outcome("source", error, Optional.empty());
     targets =
         Stream.concat(
-                (targets.isEmpty() ? open(spec.targets()) : targets).stream(),
+                (targets.isEmpty() ? open(wantedTargets()) : targets).stream(),
                 open(dropped).stream())
             .toList();
     error = Optional.empty();
@@ -332,7 +337,7 @@ public final class TableRunner {
 
   private synchronized void pollFailed(TrifoldException thrown) {
     if (thrown.is(ErrorCode.ACCESS_POLICY) && failures == 0) {
-      targets = targets.isEmpty() ? open(spec.targets()) : targets;
+      targets = targets.isEmpty() ? open(wantedTargets()) : targets;
       targets.forEach(TargetRunner::sourceRefuses);
     }
     failures++;

@@ -35,7 +35,7 @@ public record TableView(
    * another. No reader can be waiting for it.
    */
   public boolean neverHad(TargetView target) {
-    return !spec.namesTargets()
+    return spec.named().isEmpty()
         && target.version().isEmpty()
         && target.error().filter(e -> e.kind() == TrifoldException.Kind.UNSUPPORTED).isPresent()
         && targets.stream().anyMatch(other -> other.version().isPresent());

@@ -71,7 +71,10 @@ final class TargetRunner {
     this.catalogs = job.publishers().stream().map(CatalogGate::new).toList();
     this.access =
         new TargetAccess(
-            job.publishingTo(List.copyOf(catalogs)), target, spec.targets().size(), scheduling);
+            job.publishingTo(List.copyOf(catalogs)),
+            target,
+            spec.targetsIn(job).size(),
+            scheduling);
     this.store = scheduling.stores().of(spec.location());
 
     this.audits = new AuditPlan(spec, charged, scheduling.clock().instant());
@@ -80,8 +83,10 @@ final class TargetRunner {
     this.log = new TableLogger(spec.location());
     this.scheduling = scheduling;
     this.retry = new RetryAlarm(scheduling.execution(), this::retryNow);
-    this.dropped = !spec.targets().contains(target);
-    this.state = new TargetState(spec, target.name(), job.sources(), dropped, log);
+    this.dropped = !spec.targetsIn(job).contains(target);
+    this.state =
+        new TargetState(
+            spec.naming(spec.targetsIn(job)), target.name(), job.sources(), dropped, log);
   }
 
   /** Hears what a poll found, and acts if that is news. */

@@ -166,7 +166,7 @@ final class TargetState {
 
   /** The target's folder is gone, and with it all that it held. */
   void deleted(Instant now) {
-    log.warned(target, "Its folder is gone, so it is built again from the Delta table.");
+    log.warned(target, "Its folder is gone, so it is built again from the source.");
     position = Optional.empty();
     triedVersion = OptionalLong.empty();
     behindSince = behindSince.or(() -> Optional.of(now));

@@ -9,6 +9,7 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Text;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
+import dev.trifold.job.SourceKeys;
 import dev.trifold.server.schedule.ErrorRecord;
 import dev.trifold.server.schedule.Execution;
 import dev.trifold.server.schedule.SchedulerContext;
@@ -123,6 +124,25 @@ public final class Discovery implements AutoCloseable {
     return true;
   }
 
+  /**
+   * Whether a commit of this format may be news here. The commits of our own targets are none: they
+   * lie in a table of another format, or in a folder inside one. Never calls the storage.
+   */
+  public boolean mayHaveFormat(Location table, String format) {
+    Config config = lake.config();
+    return lake
+        .at(table)
+        .map(runner -> List.of(runner.job().sources().lastKnown()))
+        .orElseGet(
+            () ->
+                isInsideAnother(table)
+                    ? config.plugins().sources().subList(0, 1)
+                    : SourceKeys.searched(
+                        config.spec(table, Optional.empty()).settings(), config.plugins()))
+        .stream()
+        .anyMatch(kind -> kind.name().equals(format));
+  }
+
   @Override
   public void close() {
     closed = true;
@@ -234,14 +254,15 @@ public final class Discovery implements AutoCloseable {
   private void admit(TableOrigin.Prefix prefix, Location table) {
     arriving.remove(table);
     try {
-      if (clients.isTable(table, prefix.settings())) {
+      if (clients.isTable(
+          table, PrefixSearch.kindsAt(prefix, table, clients.plugins()), prefix.settings())) {
         // A link is left to the search, which knows it by its real path.
         if (!table.isLocal() || LocationInput.resolve(table.path()).equals(table)) {
           lake.found(prefix, Set.of(table), Set.of());
           lake.at(table).ifPresent(runner -> runner.notified(OptionalLong.empty()));
         }
       } else {
-        LOG.debug("{}: a notification names it, but it is no Delta table.", table.display());
+        LOG.debug("{}: a notification names it, but it is no table.", table.display());
       }
     } catch (TrifoldException e) {
       LOG.debug("{}: {}", table.display(), e.getMessage());

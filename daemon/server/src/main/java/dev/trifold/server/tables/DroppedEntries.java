@@ -77,7 +77,7 @@ final class DroppedEntries {
   private static List<Removal> removalsOf(TableRunner table) {
     List<Removal> removals = new ArrayList<>();
     for (Publisher publisher : table.job().publishers()) {
-      for (TargetProvider target : table.spec().targets()) {
+      for (TargetProvider target : table.wantedTargets()) {
         removals.add(
             new Removal(publisher, table.job().target(target).place(), target.name(), false));
       }

@@ -10,9 +10,11 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
 import dev.trifold.settings.Settings;
+import dev.trifold.spi.SourceProvider;
 import dev.trifold.storage.Location;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** The changes that the API may make to the set of tables. Each is on disk before it counts. */
 public final class Registrar {
@@ -41,12 +43,15 @@ public final class Registrar {
           "Add its prefix to the config.");
     }
     Settings shared = config.spec(table, Optional.empty()).settings();
-    if (!clients.isTable(table, shared.and(config.registered(settings)))) {
+    if (clients.plugins().tableOf(table).isPresent()
+        || !clients.isTable(table, shared.and(config.registered(settings)))) {
       throw TrifoldException.usage(
           ErrorCode.NO_DELTA_TABLE,
-          "There is no Delta table at " + path + ".",
+          "There is no table at " + path + ".",
           "Name the folder that holds "
-              + clients.plugins().sources().get(0).metadataFolder()
+              + clients.plugins().sources().stream()
+                  .map(SourceProvider::metadataFolder)
+                  .collect(Collectors.joining(" or "))
               + ".");
     }
     update(

@@ -120,6 +120,7 @@ class InboxTest {
             (named, version) ->
                 named.equals(Location.parse(table))
                     && marked.add(named + " " + version.orElseThrow()),
+            (named, format) -> format.equals("delta"),
             Jobs.PLUGINS.sources(),
             new FakeClock());
     inbox.receive(message.getBytes(UTF_8), header -> "", () -> "of this test");

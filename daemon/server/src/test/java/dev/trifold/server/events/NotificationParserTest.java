@@ -12,6 +12,7 @@ import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
 import java.util.function.Function;
@@ -152,9 +153,12 @@ class NotificationParserTest {
   void ourOwnMessageNamesATableAndMaybeAVersion() throws Malformed {
     assertThat(new Message("{\"table\":\"s3a://lake/t/\",\"version\":7,\"later\":1}").parse())
         .containsExactly(
-            new Notification(List.of(Location.parse("s3://lake/t")), OptionalLong.of(7)));
+            new Notification(
+                List.of(Location.parse("s3://lake/t")), OptionalLong.of(7), Optional.empty()));
     assertThat(new Message("{\"specversion\":\"1.0\",\"data\":{\"table\":\"/a b\"}}").parse())
-        .containsExactly(new Notification(List.of(Location.parse("/a b")), OptionalLong.empty()));
+        .containsExactly(
+            new Notification(
+                List.of(Location.parse("/a b")), OptionalLong.empty(), Optional.empty()));
     assertThat(new Message("{\"table\":\"file:/a%20b\"}").parse().get(0).spellings())
         .contains(Location.parse("/a b"));
   }

@@ -70,7 +70,7 @@ class SchedulingTest extends SchedulerFixture {
 
     assertThat(runs(ORDERS)).containsExactly("poll synced", "poll synced");
     TableRunner runner = runner(ORDERS);
-    assertThat(runner.job().open(runner.spec().targets().get(0)).status().state())
+    assertThat(runner.job().open(runner.wantedTargets().get(0)).status().state())
         .isEqualTo(TargetStatus.State.CURRENT);
   }
 

@@ -75,7 +75,7 @@ class UpkeepTest extends SchedulerFixture {
     assertThat(firstTarget(ORDERS).withdrawn()).isEqualTo(state.equals("lagging"));
     registrar().pause(orders.location(), false);
     pass(ofMinutes(1));
-    assertThat(runner(ORDERS).job().verify(runner(ORDERS).spec().targets().get(0), false).verdict())
+    assertThat(runner(ORDERS).job().verify(runner(ORDERS).wantedTargets().get(0), false).verdict())
         .isEqualTo(Verification.Verdict.OK);
   }
 
@@ -118,7 +118,7 @@ class UpkeepTest extends SchedulerFixture {
   private long bytesOfCopies() {
     return runner(ORDERS)
         .job()
-        .target(runner(ORDERS).spec().targets().get(0))
+        .target(runner(ORDERS).wantedTargets().get(0))
         .admin()
         .bytesOfCopies();
   }

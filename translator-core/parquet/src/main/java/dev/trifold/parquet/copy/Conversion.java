@@ -1,5 +1,6 @@
 package dev.trifold.parquet.copy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.parquet.format.Type.INT32;
 import static org.apache.parquet.format.Type.INT64;
 import static org.apache.parquet.format.Type.INT96;
@@ -12,9 +13,11 @@ import dev.trifold.parquet.footer.StoredColumn;
 import dev.trifold.parquet.page.PlainValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +85,37 @@ record Conversion(SchemaElement leaf, String name, @Nullable Step step) {
               : keptIfAlike(stored, leaf);
       case BOOLEAN, VARIANT -> keptIfAlike(stored, leaf);
     };
+  }
+
+  /** Empty unless the source's readers make something else of the values than their type says. */
+  static Optional<Conversion> ofForm(StoredColumn stored, Type.Field field, Type typeInCopy) {
+    SchemaElement leaf = ParquetTypes.primitive(typeInCopy);
+    var physical = stored.element().getType();
+    return switch (field.reading().form()) {
+      case UUID ->
+          stored.element().getType_length() == 2 * Long.BYTES
+              ? changed(leaf, "uuid", (from, i, to) -> to.addBytes(uuidText(from.bytesAt(i))))
+              : Optional.empty();
+      case FLOAT_BY_TEXT ->
+          physical == org.apache.parquet.format.Type.FLOAT
+              ? fromLongs(
+                  leaf,
+                  "text",
+                  (from, i) ->
+                      Double.doubleToLongBits(
+                          Double.parseDouble(Float.toString(Float.intBitsToFloat(from.intAt(i))))))
+              : Optional.empty();
+      case MILLISECONDS ->
+          physical == INT64 && stored.annotation() != Annotation.TIMESTAMP_MILLIS
+              ? fromLongs(leaf, "millis", (from, i) -> Math.multiplyExact(from.longAt(i), 1000))
+              : Optional.empty();
+      case PLAIN -> Optional.empty();
+    };
+  }
+
+  private static byte[] uuidText(byte[] bytes) {
+    ByteBuffer halves = ByteBuffer.wrap(bytes);
+    return new UUID(halves.getLong(), halves.getLong()).toString().getBytes(UTF_8);
   }
 
   static Conversion none(SchemaElement leaf) {

@@ -32,7 +32,7 @@ final class CopyRefusals {
             + (repeated ? ", repeated" : "")
             + ", which is no "
             + type.sql(),
-        "Replace the file with one that has the table's types, or remove it from the Delta table.");
+        "Replace the file with one that has the table's types, or remove it from the source table.");
   }
 
   static TrifoldException doesNotFit(Location file, String column, RuntimeException cause) {
@@ -52,6 +52,15 @@ final class CopyRefusals {
         "it has ancient dates, and the file does not say in which calendar",
         Remedies.rewriteInSpark(
             "spark.sql.parquet.datetimeRebaseModeInRead and int96RebaseModeInRead set to LEGACY if Hive or Impala wrote the file, and else to CORRECTED"));
+  }
+
+  static TrifoldException nestedDefault(Location file, String column) {
+    return refusal(
+        ErrorCode.IMPLIED_VALUE,
+        file,
+        column,
+        "the file lacks it, and Trifold fills in defaults only at the top level",
+        Remedies.rewriteInSpark(""));
   }
 
   static TrifoldException unknownCodec(Location file, String column, CompressionCodec codec) {

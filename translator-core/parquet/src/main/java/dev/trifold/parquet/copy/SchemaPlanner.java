@@ -19,6 +19,7 @@ import dev.trifold.parquet.footer.StoredColumn;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -113,12 +114,20 @@ final class SchemaPlanner {
     List<FieldMatcher.Match> matches = matcher.match(place.field().type().children(), place.node());
     var fieldsByNode = new IdentityHashMap<SchemaNode, Integer>();
     List<Field> absent = new ArrayList<>();
+    List<CopiedField> implied = new ArrayList<>();
     for (int i = 0; i < matches.size(); i++) {
       SchemaNode read = matches.get(i).read();
       if (read != null) {
         fieldsByNode.put(read, i);
       } else if (!root || !isPartition(i)) {
-        absent.add(place.wanted().type().children().get(i));
+        Field wanted = place.wanted().type().children().get(i);
+        Optional<Object> value = file.valueIfAbsent(matches.get(i).field());
+        if (value.isPresent() && !root) {
+          throw CopyRefusals.nestedDefault(
+              file.location(), place.column() + "." + matches.get(i).field().name());
+        }
+        value.ifPresentOrElse(
+            given -> implied.add(constant(wanted, given)), () -> absent.add(wanted));
       }
     }
     List<CopiedField> children = new ArrayList<>();
@@ -132,6 +141,7 @@ final class SchemaPlanner {
       }
     }
     if (root) {
+      children.addAll(implied);
       children.addAll(constants());
     }
     if (children.isEmpty()) {
@@ -183,16 +193,21 @@ final class SchemaPlanner {
   private Conversion conversionOf(Place place) {
     Type type = place.field().type();
     StoredColumn stored = StoredColumn.of(footer.metadata(), place.node());
-    var calendar = new LegacyCalendar(stored, type, footer);
-    if (ancientColumns.contains(place.column()) && !calendar.isSparksHybrid()) {
+    var calendar = new LegacyCalendar(stored, place.field(), footer);
+    if (ancientColumns.contains(place.column())
+        && !calendar.isSparksHybrid()
+        && !place.field().reading().proleptic()) {
       throw CopyRefusals.unknownCalendar(file.location(), place.column());
     }
-    return Conversion.of(
-            stored,
-            type,
-            place.wanted().type(),
-            calendar,
-            !layout.options().contains(CopyLayout.Option.WITHOUT_INT96))
+    return Conversion.ofForm(stored, place.field(), place.wanted().type())
+        .or(
+            () ->
+                Conversion.of(
+                    stored,
+                    type,
+                    place.wanted().type(),
+                    calendar,
+                    !layout.options().contains(CopyLayout.Option.WITHOUT_INT96)))
         .orElseThrow(() -> otherType(place));
   }
 

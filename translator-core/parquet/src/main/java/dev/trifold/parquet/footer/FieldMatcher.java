@@ -7,20 +7,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the table's fields in a data file's schema, as Delta's readers do. */
+/** Finds the table's fields in a data file's schema, as the source's readers do. */
 public final class FieldMatcher {
   /**
    * What a group of the file has for one field of a struct.
    *
    * @param named the node with its physical name, in any letter case
    * @param numbered the node with its id
-   * @param read the one that Delta's readers take; with none they give nulls
+   * @param read the one that the source's readers take; with none they give nulls
    */
   public record Match(
       Field field,
@@ -68,6 +69,15 @@ public final class FieldMatcher {
           byName.getOrDefault(
               field.physicalName(), byLowerName.get(field.physicalName().toLowerCase(Locale.ROOT)));
       SchemaNode numbered = byNumber.get(field.id());
+      if (field.reading().goesOnlyById()) {
+        List<String> names = field.reading().mappedNames().orElseThrow();
+        SchemaNode read =
+            fileHasIds
+                ? numbered
+                : names.stream().map(byName::get).filter(Objects::nonNull).findFirst().orElse(null);
+        matches.add(new Match(field, read, read, read));
+        continue;
+      }
       // By id, a name counts only where the file has no id to go by.
       boolean idDecides = byId && (numbered != null || (named != null && named.id().isPresent()));
       matches.add(new Match(field, named, numbered, idDecides ? numbered : named));

@@ -42,6 +42,9 @@ final class FooterHazards {
   /** An array of structs that the file allows to be null. */
   record NullableArray(String column, SchemaNode node) {}
 
+  /** A field that the file lacks, in a struct that it has. */
+  record Absent(Field field, String column) {}
+
   private final Type.Struct schema;
   private final List<SchemaElement> fileSchema;
   private final boolean mappedById;
@@ -49,6 +52,8 @@ final class FooterHazards {
   private final boolean bothHaveIds;
   private final Map<List<String>, OptionalInt> fieldIds = new LinkedHashMap<>();
   private final IdentityHashMap<Field, Leaf> leafOfField = new IdentityHashMap<>();
+  private final Map<List<String>, OptionalInt> storedNames = new LinkedHashMap<>();
+  private final List<Absent> absent = new ArrayList<>();
   private final List<Leaf> leaves = new ArrayList<>();
   private final List<NullableArray> nullableArrays = new ArrayList<>();
   private final List<Hazard> hazards = new ArrayList<>();
@@ -68,7 +73,12 @@ final class FooterHazards {
         .forEach(described::set);
     boolean tableHasIds = schema.fields().get(0).id().isPresent();
     this.bothHaveIds = matcher.fileHasIds() && tableHasIds;
-    struct(schema, SchemaNode.rootOf(footer), "", List.of());
+    SchemaNode root = SchemaNode.rootOf(footer);
+    struct(schema, root, "", List.of());
+    if (schema.fields().get(0).reading().goesOnlyById()) {
+      noteNames(schema, root, List.of(), false);
+      hazards.add(new Hazard(Kind.STORED_NAMES, "", storedNames));
+    }
     if (!matcher.fileHasIds()) {
       report(Kind.NO_FIELD_IDS, "");
     } else if (!tableHasIds) {
@@ -85,6 +95,17 @@ final class FooterHazards {
 
   List<Leaf> leaves() {
     return leaves;
+  }
+
+  List<Absent> absent() {
+    return absent;
+  }
+
+  /** Whether nothing tells which of the table's columns the file holds. */
+  boolean isUnmapped() {
+    return !matcher.fileHasIds()
+        && schema.fields().stream()
+            .allMatch(field -> field.reading().mappedNames().filter(List::isEmpty).isPresent());
   }
 
   List<NullableArray> nullableArrays() {
@@ -124,13 +145,16 @@ final class FooterHazards {
       SchemaNode named = match.named();
       SchemaNode numbered = match.numbered();
       SchemaNode read = match.read();
-      if (named != null) {
+      if (read == null) {
+        absent.add(new Absent(field, column));
+      }
+      if (named != null && !field.reading().goesOnlyById()) {
         if (bothHaveIds && (numbered == null || !numbered.name().equals(named.name()))) {
           report(Kind.FOREIGN_FIELD_IDS, column);
         } else if (!named.name().equals(field.physicalName())) {
           report(bothHaveIds ? Kind.FOUND_ONLY_BY_ID : Kind.NAME_CASE, column);
         }
-      } else if (numbered != null) {
+      } else if (named == null && numbered != null) {
         report(read == null ? Kind.FOREIGN_FIELD_IDS : Kind.FOUND_ONLY_BY_ID, column);
       }
       if (read != null) {
@@ -167,6 +191,38 @@ final class FooterHazards {
       gather(entry.get(1), below(path, "value"), into);
     } else {
       gather(entry.size() == 1 ? entry.get(0) : children.get(0), below(path, "element"), into);
+    }
+  }
+
+  private void noteNames(Type type, SchemaNode node, List<String> path, boolean isElement) {
+    Map<Field, SchemaNode> read = new IdentityHashMap<>();
+    boolean twoLevels = false;
+    if (type instanceof Type.ListOf list) {
+      Optional<FieldMatcher.Elements> elements = FieldMatcher.elements(list, node, isElement);
+      elements.ifPresent(found -> read.put(list.element(), found.node()));
+      twoLevels = elements.filter(FieldMatcher.Elements::twoLevels).isPresent();
+    } else if (type instanceof Type.MapOf map) {
+      FieldMatcher.entries(node)
+          .ifPresent(
+              entry -> {
+                read.put(map.key(), entry.children().get(0));
+                read.put(map.value(), entry.children().get(1));
+              });
+    } else if (type instanceof Type.Struct) {
+      node.children()
+          .forEach(child -> storedNames.put(below(path, child.name()), OptionalInt.empty()));
+      for (FieldMatcher.Match match : matcher.match(type.children(), node)) {
+        Optional.ofNullable(match.read()).ifPresent(child -> read.put(match.field(), child));
+      }
+    }
+    for (Field field : type.children()) {
+      SchemaNode child = read.get(field);
+      if (child != null) {
+        List<String> stored =
+            below(path, type instanceof Type.Struct ? child.name() : field.name());
+        storedNames.put(stored, field.id());
+        noteNames(field.type(), child, stored, twoLevels);
+      }
     }
   }
 
@@ -221,7 +277,7 @@ final class FooterHazards {
 
   private void primitive(Field field, SchemaNode node, String column) {
     var stored = new StoredColumn(node.element(), List.of());
-    List<Kind> kinds = StoredForms.hazardsOf(stored, field.type());
+    List<Kind> kinds = StoredForms.hazardsOf(stored, field);
     var leaf =
         new Leaf(
             field,
@@ -232,6 +288,9 @@ final class FooterHazards {
     leaves.add(leaf);
     leafOfField.put(field, leaf);
     kinds.forEach(kind -> report(kind, column));
+    if (StoredForms.isNarrower(stored, field.type())) {
+      report(Kind.NARROWER_NUMBER, column);
+    }
   }
 
   private void report(Kind kind, String column) {

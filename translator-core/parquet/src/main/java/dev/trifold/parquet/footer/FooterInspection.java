@@ -115,6 +115,12 @@ final class FooterInspection {
       }
     }
     columns.nullableArrays().forEach(values::check);
+    for (FooterHazards.Absent absent : columns.absent()) {
+      if (file.valueIfAbsent(absent.field()).isPresent()
+          && !state.partitionBy().contains(absent.field())) {
+        hazards.add(new Hazard(Hazard.Kind.IMPLIED_VALUE, absent.column()));
+      }
+    }
     for (int i = 0; i < state.partitionBy().size(); i++) {
       Field column = state.partitionBy().get(i);
       if (columns.leafOf(column) == null) {
@@ -159,7 +165,7 @@ final class FooterInspection {
                 || stored.hasNanos()
                 || !stored.holds(leaf.type())
                 || stored.isNarrowerFloat(leaf.type())
-                || new LegacyCalendar(stored, leaf.type(), footer).mayBeIn(claimed.lower()));
+                || new LegacyCalendar(stored, leaf.field(), footer).mayBeIn(claimed.lower()));
     return converted
         ? new ColumnStats(null, null, nulls)
         : new ColumnStats(claimed.lower(), claimed.upper(), nulls);

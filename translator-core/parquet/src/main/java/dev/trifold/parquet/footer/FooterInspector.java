@@ -1,5 +1,7 @@
 package dev.trifold.parquet.footer;
 
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.model.DataFile;
 import dev.trifold.model.Detail;
 import dev.trifold.model.Hazard;
@@ -25,7 +27,7 @@ public final class FooterInspector {
     this.storage = storage;
   }
 
-  /** Takes whether the table's column mapping mode is {@code id}. */
+  /** Takes whether the table goes by field ids. */
   public Inspection inspect(
       TableState state, DataFile file, ParquetFooter footer, boolean mappedById, Detail detail) {
     return begin(state, file, footer, mappedById, detail).run(detail);
@@ -51,6 +53,12 @@ public final class FooterInspector {
     if (columns == null || !columns.holdFor(state.schema(), footer.metadata(), mappedById)) {
       columns = new FooterHazards(state.schema(), footer.metadata(), mappedById);
       lastSchema = new SoftReference<>(columns);
+    }
+    if (columns.isUnmapped()) {
+      throw TrifoldException.unsupported(
+          ErrorCode.NO_FIELD_IDS,
+          file.location().display() + " has no field ids, and the table has no name mapping.",
+          "Set the table property schema.name-mapping.default, or write the file again.");
     }
     List<Hazard> hazards = new ArrayList<>(columns.found());
     if (detail == Detail.STATISTICS && hasArrowViews(footer)) {

@@ -22,23 +22,25 @@ public final class LegacyCalendar {
   private final ParquetFooter footer;
   private final Type type;
   private final ChunkTotals totals;
+  private final boolean proleptic;
 
-  /** Takes the type of the table's column, which may have been widened from a date. */
-  public LegacyCalendar(StoredColumn column, Type type, ParquetFooter footer) {
-    this(column, type, footer, new ChunkTotals(column, type));
+  /** Takes the table's column, which may have been widened from a date. */
+  public LegacyCalendar(StoredColumn column, Type.Field field, ParquetFooter footer) {
+    this(column, field, footer, new ChunkTotals(column, field.type()));
   }
 
-  LegacyCalendar(StoredColumn column, Type type, ParquetFooter footer, ChunkTotals totals) {
+  LegacyCalendar(StoredColumn column, Type.Field field, ParquetFooter footer, ChunkTotals totals) {
+    this.proleptic = field.reading().proleptic();
     this.column = column;
     this.totals = totals;
     this.footer = footer;
     boolean days = column.element().getType() == org.apache.parquet.format.Type.INT32;
-    this.type = type == Simple.TIMESTAMP_NTZ && days ? Simple.DATE : type;
+    this.type = field.type() == Simple.TIMESTAMP_NTZ && days ? Simple.DATE : field.type();
   }
 
   /** Whether Spark would rebase the column, and the footer does not rule out values that move. */
   public boolean needsRebase() {
-    return hasCalendar() && isSparksHybrid() && !isAllModern();
+    return !proleptic && hasCalendar() && isSparksHybrid() && !isAllModern();
   }
 
   /**
@@ -57,6 +59,10 @@ public final class LegacyCalendar {
     }
     if (isSparksHybrid()) {
       return true;
+    }
+    if (proleptic) {
+      // Spark's own Parquet reader throws on the ancient values of any other writer.
+      return footer.property(SPARK + "version") == null;
     }
     // Of the other writers, only Hive and its kin are hybrid. They cannot be told from Delta
     // Kernel, unless the log spells the very value that is stored.

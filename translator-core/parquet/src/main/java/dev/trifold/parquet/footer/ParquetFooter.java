@@ -75,7 +75,7 @@ public record ParquetFooter(FileMetaData metadata, long fileBytes, long checksum
         TrifoldException.Kind.FAILED,
         ErrorCode.DATA_FILE_DAMAGED,
         file.display() + " is not a readable Parquet file: " + Text.reasonOf(cause) + ".",
-        "Restore it, or remove it from the Delta table.",
+        "Restore it, or remove it from the source table.",
         cause);
   }
 

@@ -33,6 +33,7 @@ import dev.trifold.model.Type.Simple;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.parquet.format.ColumnMetaData;
 
 /**
@@ -52,6 +53,36 @@ public final class StoredForms {
   private StoredForms(StoredColumn values) {
     this.values = values;
     this.annotation = values.annotation();
+  }
+
+  /** With what only the source's own readers make of the field. */
+  static List<Kind> hazardsOf(StoredColumn values, Type.Field field) {
+    return switch (field.reading().form()) {
+      case UUID -> List.of(Kind.STORED_UUID);
+      case FLOAT_BY_TEXT ->
+          values.isNarrowerFloat(field.type())
+              ? List.of(Kind.NARROWER_FLOAT, Kind.MISREAD_FORM)
+              : hazardsOf(values, field.type());
+      case MILLISECONDS ->
+          values.annotation() == TIMESTAMP_MILLIS
+              ? hazardsOf(values, field.type())
+              : List.of(Kind.MISREAD_FORM);
+      case PLAIN -> hazardsOf(values, field.type());
+    };
+  }
+
+  /** Whether a reader must widen the stored numbers, which Spark 3's own Parquet reader cannot. */
+  static boolean isNarrower(StoredColumn values, Type type) {
+    if (type instanceof Type.Decimal decimal) {
+      return values.precision() < decimal.precision()
+          && switch (values.element().getType()) {
+            case INT32 -> decimal.precision() > MAX_INT32_DIGITS;
+            case INT64 ->
+                values.precision() <= MAX_INT32_DIGITS || decimal.precision() > MAX_INT64_DIGITS;
+            default -> true;
+          };
+    }
+    return type == Simple.LONG && values.element().getType() == INT32;
   }
 
   /** Empty if every reader gets the form right. It depends on the column's schema element alone. */

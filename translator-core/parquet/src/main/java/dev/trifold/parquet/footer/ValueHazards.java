@@ -47,7 +47,7 @@ final class ValueHazards {
       return;
     }
     var scan = new ColumnScan(storage, file, footer, leaf.node());
-    var calendar = new LegacyCalendar(stored, type, footer, totals);
+    var calendar = new LegacyCalendar(stored, leaf.field(), footer, totals);
     boolean unsettled = calendar.isUnsettled(logged.lower());
     boolean bounded = logged.lower() != null && logged.upper() != null;
     boolean needsRange = stored.isInt96() && !bounded && !totals.isAllNull();

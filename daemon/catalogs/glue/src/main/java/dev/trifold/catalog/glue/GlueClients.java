@@ -1,15 +1,17 @@
 package dev.trifold.catalog.glue;
 
 import dev.trifold.catalog.Catalog;
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.catalog.hivetable.HivePublisher;
+import dev.trifold.catalog.hivetable.HiveTable;
 import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.Publisher;
-import dev.trifold.storage.Location;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 
 /** Glue's clients. Each is made on first use, and shared by all who reach Glue in the same way. */
@@ -33,8 +35,13 @@ final class GlueClients implements Catalog {
   }
 
   @Override
-  public List<Location> deltaTables(String database, Settings settings) {
-    return database(parse.apply(database, settings)).deltaTables();
+  public List<ListedTable> tables(String database, Set<String> formats, Settings settings) {
+    return database(parse.apply(database, settings)).sources();
+  }
+
+  @Override
+  public Optional<ListedTable> table(String database, String name, Settings settings) {
+    return database(parse.apply(database, settings)).table(name).flatMap(HiveTable::source);
   }
 
   @Override

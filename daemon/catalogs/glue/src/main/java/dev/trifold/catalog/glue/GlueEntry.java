@@ -121,4 +121,9 @@ final class GlueEntry implements HiveTable {
                     .build())
         .toList();
   }
+
+  @Override
+  public String name() {
+    return table.name();
+  }
 }

@@ -2,14 +2,17 @@ package dev.trifold.catalog.hive;
 
 import dev.trifold.catalog.Breaker;
 import dev.trifold.catalog.Catalog;
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.catalog.PublishingKeys;
 import dev.trifold.catalog.hivetable.HiveDatabase;
 import dev.trifold.catalog.hivetable.HivePublisher;
+import dev.trifold.catalog.hivetable.HiveTable;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.Publisher;
-import dev.trifold.storage.Location;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -35,9 +38,16 @@ final class MetastoreClients implements Catalog {
   }
 
   @Override
-  public List<Location> deltaTables(String database, Settings settings) {
+  public List<ListedTable> tables(String database, Set<String> formats, Settings settings) {
     try (HiveDatabase opened = open(addressIn.apply(settings), database)) {
-      return opened.deltaTables();
+      return opened.sources();
+    }
+  }
+
+  @Override
+  public Optional<ListedTable> table(String database, String name, Settings settings) {
+    try (HiveDatabase opened = open(addressIn.apply(settings), database)) {
+      return opened.table(name).flatMap(HiveTable::source);
     }
   }
 

@@ -46,6 +46,11 @@ final class MetastoreEntry implements HiveTable {
   }
 
   @Override
+  public String name() {
+    return table.getTableName();
+  }
+
+  @Override
   public Map<String, String> parameters() {
     return Objects.requireNonNullElse(table.getParameters(), Map.of());
   }

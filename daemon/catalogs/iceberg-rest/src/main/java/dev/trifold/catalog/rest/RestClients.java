@@ -1,11 +1,15 @@
 package dev.trifold.catalog.rest;
 
 import dev.trifold.catalog.Catalog;
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.catalog.PublishingKeys;
 import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.Publisher;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -27,17 +31,31 @@ final class RestClients implements Catalog {
   public Publisher publisher(String namespace, Settings settings) {
     RestSettings rest = parse.apply(settings);
     return new RestPublisher(
-        keys.names(namespace, settings),
-        rest.address(),
-        () ->
-            new RestNamespace(
-                connections.computeIfAbsent(rest, key -> new RestSession(key, environment)),
-                namespace));
+        keys.names(namespace, settings), rest.address(), () -> open(namespace, rest));
+  }
+
+  /** Only a load tells where a table is, so each costs a request. */
+  @Override
+  public List<ListedTable> tables(String namespace, Set<String> formats, Settings settings) {
+    RestNamespace opened = open(namespace, parse.apply(settings));
+    return formats.contains(ListedTable.ICEBERG)
+        ? opened.names().stream().flatMap(name -> opened.source(name).stream()).toList()
+        : List.of();
+  }
+
+  @Override
+  public Optional<ListedTable> table(String namespace, String name, Settings settings) {
+    return open(namespace, parse.apply(settings)).source(name);
   }
 
   /** The JDK's client ends by itself once nothing refers to it. */
   @Override
   public void close() {
     connections.clear();
+  }
+
+  private RestNamespace open(String namespace, RestSettings rest) {
+    return new RestNamespace(
+        connections.computeIfAbsent(rest, key -> new RestSession(key, environment)), namespace);
   }
 }

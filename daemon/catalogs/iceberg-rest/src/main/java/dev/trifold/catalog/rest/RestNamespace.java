@@ -1,11 +1,14 @@
 package dev.trifold.catalog.rest;
 
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.catalog.BaseSessionCatalog.AsCatalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -32,14 +35,7 @@ final class RestNamespace {
   Optional<RestEntry> load(String table, Location folder) {
     String action = "read the " + label(table);
     try {
-      return Optional.of(
-          session.call(
-              action,
-              catalog ->
-                  RestEntry.of(
-                      ((HasTableOperations) catalog.loadTable(idOf(table)))
-                          .operations()
-                          .current())));
+      return Optional.of(session.call(action, catalog -> RestEntry.of(metadataOf(catalog, table))));
     } catch (Refusal e) {
       Optional<RestEntry> unreadable = RestEntry.namedIn(e.reason(), folder);
       if (e.status() == 404 || (e.status() == 400 && unreadable.isPresent())) {
@@ -69,6 +65,36 @@ final class RestNamespace {
       throw error.orElseThrow();
     }
     return error;
+  }
+
+  List<String> names() {
+    String action = "list the REST catalog namespace " + namespace;
+    try {
+      return session.call(
+          action,
+          catalog -> catalog.listTables(namespace).stream().map(TableIdentifier::name).toList());
+    } catch (Refusal e) {
+      throw session.failure(action, e, "Check the namespace's name.");
+    }
+  }
+
+  /** Empty if there is no such table, or if it is a target of ours. */
+  Optional<ListedTable> source(String table) {
+    String action = "read the " + label(table);
+    try {
+      return Optional.of(session.call(action, catalog -> metadataOf(catalog, table)))
+          .filter(loaded -> !RestEntry.of(loaded).byTrifold())
+          .map(
+              loaded ->
+                  new ListedTable(
+                      ListedTable.ICEBERG,
+                      table,
+                      Location.parse(loaded.location()),
+                      Optional.ofNullable(loaded.metadataFileLocation()).map(Location::parse)));
+    } catch (Refusal e) {
+      requireDone(action, Optional.of(e), 404, SEE_LOG);
+      return Optional.empty();
+    }
   }
 
   /** Leaves the files. */
@@ -120,5 +146,9 @@ final class RestNamespace {
 
   private String label(String table) {
     return "REST catalog table " + namespace + "." + table;
+  }
+
+  private TableMetadata metadataOf(AsCatalog catalog, String table) {
+    return ((HasTableOperations) catalog.loadTable(idOf(table))).operations().current();
   }
 }

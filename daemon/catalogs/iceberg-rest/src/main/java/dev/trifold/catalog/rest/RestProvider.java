@@ -80,11 +80,6 @@ public final class RestProvider extends PublishingProvider {
   }
 
   @Override
-  public boolean listsDeltaTables() {
-    return false;
-  }
-
-  @Override
   public String databaseName(String typed) {
     String name = typed.strip();
     if (name.length() > 255 || !name.matches("[^.\\p{Cntrl}]+(\\.[^.\\p{Cntrl}]+)*")) {

@@ -63,11 +63,6 @@ public final class UnityProvider implements CatalogProvider {
   }
 
   @Override
-  public boolean ownsCommits() {
-    return true;
-  }
-
-  @Override
   public boolean mayOwnCommits(Settings settings) {
     return UnitySettings.apiIn(settings).isPresent();
   }

@@ -2,6 +2,7 @@ package dev.trifold.catalog.unity;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.catalog.Catalog;
+import dev.trifold.catalog.ListedTable;
 import dev.trifold.delta.DeltaProvider;
 import dev.trifold.delta.catalog.CommitCatalog;
 import dev.trifold.error.Advice;
@@ -38,7 +39,7 @@ final class UnityTables implements Catalog {
   }
 
   @Override
-  public List<Location> deltaTables(String schema, Settings settings) {
+  public List<ListedTable> tables(String schema, Set<String> formats, Settings settings) {
     String server = UnitySettings.apiIn(settings).orElseThrow(UnitySettings::noUrl);
     Set<Location> tables = new LinkedHashSet<>();
     api()
@@ -61,7 +62,9 @@ final class UnityTables implements Catalog {
                                     isRestricted(table))));
               }
             });
-    return List.copyOf(tables);
+    return tables.stream()
+        .map(table -> ListedTable.delta(nameOf(table).orElseThrow(), table))
+        .toList();
   }
 
   @Override
@@ -148,7 +151,9 @@ final class UnityTables implements Catalog {
       if (!entries.containsKey(table) && !wasUnmanaged) {
         settings
             .get(UnitySettings.SCHEMA)
-            .ifPresent(schema -> deltaTables(UnitySettings.schemaName(schema), settings));
+            .ifPresent(
+                schema ->
+                    tables(UnitySettings.schemaName(schema), Set.of(ListedTable.DELTA), settings));
       }
       return Optional.ofNullable(entries.get(table))
           .filter(entry -> UnitySettings.apiIn(settings).equals(Optional.of(entry.api())));

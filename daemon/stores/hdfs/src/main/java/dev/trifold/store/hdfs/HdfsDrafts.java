@@ -31,9 +31,8 @@ record HdfsDrafts(HdfsFiles files) {
     publish(file, PREFIX, content, draft -> rename(draft, file, Rename.OVERWRITE));
   }
 
-  boolean createIfAbsent(Location file, byte[] content) throws IOException {
-    return publish(
-        file, PREFIX, out -> out.write(content), draft -> rename(draft, file, Rename.NONE));
+  boolean createIfAbsent(Location file, Storage.Content content) throws IOException {
+    return publish(file, PREFIX, content, draft -> rename(draft, file, Rename.NONE));
   }
 
   /**

@@ -108,6 +108,11 @@ final class HdfsStorage implements Storage, AutoCloseable {
 
   @Override
   public boolean createIfAbsent(Location file, byte[] content) {
+    return createIfAbsent(file, out -> out.write(content));
+  }
+
+  @Override
+  public boolean createIfAbsent(Location file, Content content) {
     return call(Action.WRITE, file, files -> new HdfsDrafts(files).createIfAbsent(file, content));
   }
 

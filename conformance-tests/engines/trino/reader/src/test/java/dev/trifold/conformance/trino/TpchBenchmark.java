@@ -103,7 +103,8 @@ class TpchBenchmark {
         delta(folder, table), partitions, rows);
     // Both get Spark's codec, so that only the metadata and the writer differ.
     lake.spark(
-        "CREATE TABLE own.tpch.%s USING iceberg %s TBLPROPERTIES ('write.parquet.compression-codec' = 'snappy', 'write.delete.mode' = 'merge-on-read') AS %s", name, partitions, rows);
+        "CREATE TABLE own.tpch.%s USING iceberg %s TBLPROPERTIES ('write.parquet.compression-codec' = 'snappy', 'write.delete.mode' = 'merge-on-read') AS %s",
+        name, partitions, rows);
   }
 
   private static String typeOf(TpchColumn<?> column) {

@@ -1,4 +1,4 @@
-package dev.trifold.hudi.format;
+package dev.trifold.hudi.source;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,8 +1,7 @@
-package dev.trifold.hudi.readback;
+package dev.trifold.hudi.source;
 
-import dev.trifold.hudi.format.HudiFolder;
-import dev.trifold.hudi.format.SeekableBytes;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.io.SeekableDataInputStream;
 import org.apache.hudi.storage.HoodieStorage;
@@ -26,34 +26,41 @@ import org.apache.hudi.storage.StoragePathInfo;
  * Lets Hudi's readers read one table through our storage. They see it at {@link #TABLE}, so that
  * its real location never passes through a URI. Each folder is listed once.
  */
-final class LibraryStorage extends HoodieStorage {
-  static final String TABLE = "file:/table";
+public final class LibraryStorage extends HoodieStorage {
+  public static final String TABLE = "file:/table";
 
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final HudiFolder hoodie;
+  private final Storage storage;
+  private final Location table;
   private final Map<Location, List<StoredFile>> listings = new ConcurrentHashMap<>();
 
-  LibraryStorage(HudiFolder hoodie) {
+  public LibraryStorage(Storage storage, Location table) {
     super(new NoConfiguration());
-    this.hoodie = hoodie;
+    this.storage = storage;
+    this.table = table;
   }
 
-  Location locationOf(StoragePath path) {
+  /** Opens the table, or with a path below {@link #TABLE} its metadata table. */
+  public HoodieTableMetaClient openTable(String path) {
+    return HoodieTableMetaClient.builder().setStorage(this).setBasePath(path).build();
+  }
+
+  public Location locationOf(StoragePath path) {
     String below = path.toUri().getPath().substring("/table".length());
-    Location table = hoodie.paths().table();
+
     return below.isEmpty() ? table : table.resolve(below.substring(1));
   }
 
   @Override
   public InputStream open(StoragePath path) {
     // Throws no FileNotFoundException, on which Hudi skips a commit and shows the files it hid.
-    return hoodie.storage().open(locationOf(path));
+    return storage.open(locationOf(path));
   }
 
   @Override
   public SeekableDataInputStream openSeekable(StoragePath path, int bufferSize, boolean wrap) {
-    return SeekableBytes.of(hoodie.storage().read(locationOf(path)));
+    return SeekableBytes.of(storage.read(locationOf(path)));
   }
 
   @Override
@@ -83,13 +90,13 @@ final class LibraryStorage extends HoodieStorage {
     return entries;
   }
 
-  private List<StoredFile> list(Location folder) {
-    return listings.computeIfAbsent(folder, unlisted -> hoodie.storage().list(unlisted, ""));
+  List<StoredFile> list(Location folder) {
+    return listings.computeIfAbsent(folder, unlisted -> storage.list(unlisted, ""));
   }
 
   private Optional<StoragePathInfo> find(StoragePath path) {
     Location location = locationOf(path);
-    if (location.relativeTo(hoodie.paths().root()).isEmpty()) {
+    if (location.relativeTo(table.resolve(HoodieTableMetaClient.METAFOLDER_NAME)).isEmpty()) {
       return Optional.of(infoOf(path, StoredFile.folder(location)));
     }
     return list(location.parent()).stream()

@@ -1,4 +1,4 @@
-package dev.trifold.iceberg.folder;
+package dev.trifold.spi;
 
 import dev.trifold.model.Fingerprint;
 import java.util.HexFormat;
