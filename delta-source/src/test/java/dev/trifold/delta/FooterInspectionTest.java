@@ -70,7 +70,7 @@ class FooterInspectionTest {
     assertThat(hazards(Simple.LONG, "optional int64 c = 5;"))
         .containsExactly(Kind.WRITERS_FIELD_IDS);
     assertThat(hazards(Simple.LONG, "optional int32 c (INTEGER(32,false));"))
-        .containsExactly(Kind.UNSIGNED_INTEGER);
+        .containsExactly(Kind.UNSIGNED_INTEGER, Kind.NARROWER_NUMBER);
     assertThat(hazards(Simple.LONG, "optional group c { optional int64 x; }"))
         .containsExactly(Kind.OTHER_TYPE);
     assertThat(hazards(Simple.LONG, "repeated int64 c;")).containsExactly(Kind.OTHER_TYPE);
@@ -294,9 +294,9 @@ class FooterInspectionTest {
             rows,
             settings -> settings.withBloomFilterEnabled(true).withDictionaryEncoding(false));
 
-    assertThat(hazards(Simple.LONG, filtered)).containsExactly(Kind.UNLISTED_FORM);
+    assertThat(hazards(Simple.LONG, filtered)).containsExactly(Kind.NARROWER_NUMBER, Kind.UNLISTED_FORM);
     assertThat(hazards(Simple.INT, filtered)).isEmpty();
-    assertThat(hazards(Simple.LONG, TestTable.parquet(schema, rows))).isEmpty();
+    assertThat(hazards(Simple.LONG, TestTable.parquet(schema, rows))).containsExactly(Kind.NARROWER_NUMBER);
   }
 
   @Test

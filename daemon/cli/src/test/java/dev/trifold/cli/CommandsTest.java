@@ -206,7 +206,7 @@ class CommandsTest extends CommandFixture {
         .contains(history.field("iceberg_snapshot").get(1), "VACUUM");
     assertThat(run("tag", path, "audit").err()).contains("already has a tag");
     assertThat(run("tag", path, "other", "--version", "0").err())
-        .contains("no snapshot of Delta version 0");
+        .contains("no snapshot of source version 0");
   }
 
   @Test

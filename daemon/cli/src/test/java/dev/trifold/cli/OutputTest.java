@@ -64,7 +64,7 @@ class OutputTest extends CommandFixture {
     assertThat(there("sync", other, "--full", "--json").field("code"))
         .containsExactly("output_taken");
     assertThat(there("reset", other, "--to", "iceberg", "--yes").err())
-        .contains("belongs to the Delta table " + table.location());
+        .contains("belongs to the table " + table.location());
     assertThat(there("sync", path, other).status()).isEqualTo(2);
     assertThat(run("sync", other, "--output", out + "/inner", "--json").field("code"))
         .containsExactly("output_unsafe");
@@ -132,7 +132,7 @@ class OutputTest extends CommandFixture {
     "trips/_p=1, VACUUM",
     "trips/_delta_log/x, own metadata",
     "other/_iceberg, own metadata",
-    "trips/.hoodie, own metadata",
+    "trips/.hoodie/x, own metadata",
     "trips, not this table's",
     "., not this table's"
   })

@@ -64,9 +64,9 @@ class VerifyCommandTest extends CommandFixture {
         text ->
             text.replace(first, "city=oslo/other.parquet")
                 .replace("\"city\":\"lima\"", "\"city\":\"rome\""));
-    assertReported("other.parquet is in Delta's version, but is not listed");
-    assertReported(first + " is listed, but is not in Delta's version");
-    assertReported("is [lima], and Delta has [rome]");
+    assertReported("other.parquet is in the source's version, but is not listed");
+    assertReported(first + " is listed, but is not in the source's version");
+    assertReported("is [lima], and the source has [rome]");
   }
 
   @Test
@@ -144,7 +144,7 @@ class VerifyCommandTest extends CommandFixture {
     edit(
         iceberg("metadata/v1.metadata.json"),
         text -> text.replace("\"type\":\"long\"", "\"type\":\"string\""));
-    assertReported("Column id is string, and Delta has long");
+    assertReported("Column id is string, and the source has long");
   }
 
   @Test
@@ -155,7 +155,7 @@ class VerifyCommandTest extends CommandFixture {
     assertThat(run("verify", path).status()).isZero();
     List<StoredFile> deletes = storage.list(iceberg("deletes"), "");
     storage.write(deletes.get(0).location(), storage.read(deletes.get(1).location()));
-    assertReported("is deleted in Delta, but not here");
+    assertReported("is deleted in the source, but not here");
     storage.delete(List.of(deletes.get(1).location()));
     assertReported(deletes.get(1).name() + " is missing");
   }

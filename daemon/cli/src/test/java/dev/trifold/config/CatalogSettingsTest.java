@@ -69,12 +69,7 @@ class CatalogSettingsTest {
     assertThatThrownBy(() -> load(yaml)).hasMessageContaining(remedy);
   }
 
-  @Test
-  void aRestCatalogIsNoSourceOfTables() throws IOException {
-    Path file = Files.writeString(folder.resolve("trifold.yaml"), "rest_databases: [raw]");
 
-    assertThatThrownBy(() -> load(file)).hasMessageContaining("Unknown key 'rest_databases'");
-  }
 
   private Config load(String setting) throws IOException {
     return load(

@@ -1,5 +1,6 @@
 package dev.trifold.toys;
 
+import dev.trifold.spi.TargetProvider;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.error.ErrorCode;
@@ -41,7 +42,10 @@ record ToySource(SourceProvider provider, Location location, Storage storage) im
     }
 
     @Override
-    public String metadataFolder() {
+public boolean allows(TargetProvider.Descriptor target) { return !target.name().equals("delta"); }
+
+@Override
+public String metadataFolder() {
       return "_diary";
     }
 

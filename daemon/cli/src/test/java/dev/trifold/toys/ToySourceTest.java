@@ -65,7 +65,7 @@ class ToySourceTest {
   void everyCommandWorksOnIt() {
     assertThat(run("check", visits)).contains("iceberg takes 1 of 1 table");
     assertThat(run("status", visits + "/_diary/")).contains("absent; Diary is at version 20");
-    assertThat(run("sync", lake.toString(), ALL))
+    assertThat(run("sync", lake.toString(), ALL, "--from=delta,diary"))
         .contains(
             "visits (hudi-mirror): synced to version 20", "orders (iceberg): synced to version 1");
 
@@ -118,7 +118,7 @@ class ToySourceTest {
     Path file =
         Files.writeString(
             folder.resolve("trifold.yaml"),
-            "defaults: {poll: 20ms}\nprefixes: [lake]\nhttp: {port: 0}\nregistry: registry.json");
+            "defaults: {poll: 20ms, from: [delta, diary]}\nprefixes: [lake]\nhttp: {port: 0}\nregistry: registry.json");
     Config config = ConfigReader.load(Optional.of(file), Flags.NONE, Map.of(), plugins);
 
     try (Daemon daemon =

@@ -1,5 +1,12 @@
 package dev.trifold.job;
 
+import dev.trifold.spi.Copier;
+import java.util.List;
+import java.util.Optional;
+import dev.trifold.spi.ReadBack;
+import dev.trifold.spi.TargetCommit;
+import dev.trifold.model.Update;
+import dev.trifold.spi.Write;
 import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Fix;
@@ -14,18 +21,58 @@ import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
 
 /** Stands in for a target that a kind of source cannot have, so that nothing touches its folder. */
-record ImpossibleTarget(Descriptor descriptor, SourceProvider source) implements TargetProvider {
+record ImpossibleTarget(Descriptor descriptor, SourceProvider source) implements TargetProvider, Target, TargetAdmin {
   @Override
-  public Target open(TargetPlace place, TargetSettings settings, SyncContext context) {
-    throw refusal();
-  }
+public Target open(TargetPlace place, TargetSettings settings, SyncContext context) {
+return this;
+}
 
-  @Override
-  public TargetAdmin admin(TargetPlace place, SyncContext context) {
-    throw refusal();
-  }
+@Override
+public TargetAdmin admin(TargetPlace place, SyncContext context) {
+return this;
+}
 
-  private TrifoldException refusal() {
+@Override
+public boolean exists() {
+return false;
+}
+
+@Override
+public Optional<TargetCommit> current() {
+throw refusal();
+}
+
+@Override
+public Write begin(Update update, Mode mode, Copier copier) {
+throw refusal();
+}
+
+@Override
+public void settle() {
+throw refusal();
+}
+
+@Override
+public void maintain() {
+throw refusal();
+}
+
+@Override
+public List<Kept> history() {
+throw refusal();
+}
+
+@Override
+public ReadBack readBack() {
+throw refusal();
+}
+
+@Override
+public boolean reset() {
+throw refusal();
+}
+
+private TrifoldException refusal() {
     return descriptor.readAs().equals(source.name())
         ? TrifoldException.unsupported(
             ErrorCode.TARGET_IMPOSSIBLE,

@@ -86,9 +86,9 @@ class StatusPageIT extends BrowserFixture {
     browser.open(daemon.url());
 
     time.advance(Duration.ofMinutes(7));
-    browser.awaitTexts(".checked", "checked 7 min ago");
+    browser.awaitTexts(".checked", "source, checked 7 min ago");
     browser.find(".sync").click();
-    browser.awaitTexts(".checked", "checked 0 s ago");
+    browser.awaitTexts(".checked", "source, checked 0 s ago");
   }
 
   @Test

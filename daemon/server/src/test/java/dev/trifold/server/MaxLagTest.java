@@ -69,7 +69,7 @@ class MaxLagTest extends DaemonFixture {
     orders.append(1);
     pass(daemon, Duration.ofHours(2));
 
-    assertThat(reason(daemon)).contains("behind Delta version 1", "It is paused.");
+    assertThat(reason(daemon)).contains("behind source version 1", "It is paused.");
     assertThat(daemon.statusOf("GET", LOAD, "", "If-None-Match", tag)).isEqualTo(422);
 
     Client other = start(LIMITED.formatted("20ms"));

@@ -114,7 +114,7 @@ class RestCatalogTest extends DaemonFixture {
       HttpResponse<String> response = daemon.send(method, ORDERS, "{}");
       assertThat(response.statusCode()).isEqualTo(403);
       assertThat(Client.json(response).at("/error/message").asText())
-          .contains("read-only", "Write to the Delta table");
+          .contains("read-only", "Write to the source table");
     }
   }
 

@@ -78,13 +78,13 @@ final class DeltaEraser implements Eraser {
   @Override
   public List<String> eraseBefore(long version) {
     CommitHeader header = log.header();
-    long floor =
-        kept(log.head()).stream()
+    long least = kept(log.head()).stream()
             .filter(removal -> removal.version() <= version)
             .mapToLong(removal -> removal.commit() + 1)
             .max()
             .orElse(0);
-    if (floor > header.history().floor()) {
+    if (least > header.history().floor()) {
+long floor = floorFor(least);
       List<CommitHeader.Removal> left =
           header.history().removals().stream()
               .filter(removal -> removal.commit() >= floor)
@@ -133,6 +133,17 @@ final class DeltaEraser implements Eraser {
         out -> {});
     finish();
     return List.of();
+  }
+
+  /**
+   * The log must start with a checkpoint, which names every file. So that not each of a cleaner's runs
+   * costs one, a large table starts at the next that it has, or else at its next commit.
+   */
+  private long floorFor(long least) {
+    DeltaHead head = log.listed();
+    return log.header().contents().files() <= head.folder().context().thresholds().filesLookedFor()
+        ? least
+        : Objects.requireNonNullElse(head.listed().of(LogContents.Kind.CHECKPOINT).ceilingKey(least), head.version() + 1);
   }
 
   private void finish() {

@@ -121,22 +121,24 @@ final class LogReplay {
                 .map(FileReadResult::getData));
   }
 
+/** A batch may span commits, so its rows are taken in their order. */
   private FilteredColumnarBatch live(ColumnarBatch batch) {
     boolean[] live = new boolean[batch.getSize()];
-    for (String kind : List.of("add", "remove", "metaData", "protocol")) {
-      ColumnVector column = batch.getColumnVector(ACTIONS.indexOf(kind));
-      boolean ofFile = kind.equals("add") || kind.equals("remove");
-      for (int row = 0; row < live.length; row++) {
-        if (!column.isNullAt(row)
-            && (ofFile ? seen.add(keyOf(column, row)) : seenKinds.add(kind))
-            && !kind.equals("remove")) {
-          live[row] = true;
-          actions++;
+    ColumnVector adds = batch.getColumnVector(ACTIONS.indexOf("add"));
+    ColumnVector removes = batch.getColumnVector(ACTIONS.indexOf("remove"));
+    for (int row = 0; row < live.length; row++) {
+      if (!adds.isNullAt(row)) {
+        live[row] = seen.add(keyOf(adds, row));
+      } else if (!removes.isNullAt(row)) {
+        seen.add(keyOf(removes, row));
+      } else {
+        for (String kind : List.of("metaData", "protocol")) {
+          live[row] |= !batch.getColumnVector(ACTIONS.indexOf(kind)).isNullAt(row) && seenKinds.add(kind);
         }
       }
+      actions += live[row] ? 1 : 0;
     }
-    return new FilteredColumnarBatch(
-        batch, Optional.of(new DefaultBooleanVector(live.length, Optional.empty(), live)));
+    return new FilteredColumnarBatch(batch, Optional.of(new DefaultBooleanVector(live.length, Optional.empty(), live)));
   }
 
   private static Fingerprint keyOf(ColumnVector action, int row) {

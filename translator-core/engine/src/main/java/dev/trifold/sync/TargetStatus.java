@@ -148,7 +148,7 @@ public record TargetStatus(
             + Text.count(lag.toHours(), "hour")
             + ", and the source keeps removed files for "
             + Text.count(fileRetention.toHours(), "hour")
-            + ". After that, its clean-up can delete files that the target still names. Sync it, or keep them longer, in Delta by delta.deletedFileRetentionDuration.");
+            + ". After that, its clean-up, such as VACUUM, can delete files that the target still names. Sync it, or keep them longer, in Delta by delta.deletedFileRetentionDuration.");
   }
 
   private static List<String> catalogWarnings(

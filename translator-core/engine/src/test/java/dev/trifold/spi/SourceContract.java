@@ -1,5 +1,7 @@
 package dev.trifold.spi;
 
+import java.util.OptionalLong;
+import dev.trifold.storage.StoredFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -124,17 +126,21 @@ public abstract class SourceContract {
     assertThat(source.open(Optional.of(old)).match(old)).isEqualTo(SourceLog.Match.OTHER_TABLE);
   }
 
-  @Test
-  void readsACommitsVersionFromTheNameOfItsFile() {
-    append(1);
+@Test
+void knowsACommitByTheNameOfItsFile() {
+  Location folder = table.resolve(provider().metadataFolder());
+  List<StoredFile> before = storage.list(folder, "");
+  append(1);
 
-    assertThat(
-            storage.list(table.resolve(provider().metadataFolder()), "").stream()
-                .flatMapToLong(file -> provider().versionOf(file.name()).stream())
-                .max())
-        .hasValue(head().state().version());
-    assertThat(provider().versionOf("part-0.parquet")).isEmpty();
-  }
+  assertThat(storage.list(folder, ""))
+      .filteredOn(file -> !before.contains(file) && provider().isCommit(file.name()))
+      .singleElement()
+      .satisfies(file -> {
+        assertThat(provider().tableOf(file.location())).hasValue(table);
+        assertThat(provider().versionOf(file.name())).isIn(OptionalLong.empty(), OptionalLong.of(head().state().version()));
+      });
+  assertThat(provider().isCommit("part-0.parquet")).isFalse();
+}
 
   @Test
   void failsClearlyWhereThereIsNoTable() {
@@ -145,12 +151,12 @@ public abstract class SourceContract {
             TrifoldException.class, e -> assertThat(e.code()).isEqualTo("table_missing"));
   }
 
-  private Update head() {
+  protected Update head() {
     SourceLog log = source.open(Optional.empty());
     return log.snapshot(log.head(), Detail.FILES);
   }
 
-  private static Set<Location> apply(Update update, Set<Location> live) {
+  protected static Set<Location> apply(Update update, Set<Location> live) {
     update
         .changes()
         .drain(

@@ -126,7 +126,7 @@ class NotificationParserTest {
     for (String key :
         List.of(
             "t/part-0.parquet",
-            "t/_iceberg/metadata/v3.metadata.json",
+            "t/_iceberg/metadata/snap-3.avro",
             "t/_delta_log/00000000000000000007.crc",
             "t/_delta_log/00000000000000000010.checkpoint.parquet",
             "t/_delta_log/.tmp/00000000000000000007.json",

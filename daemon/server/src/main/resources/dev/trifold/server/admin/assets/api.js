@@ -24,12 +24,18 @@ export async function call(path, method = "GET") {
   } catch (error) {
     throw error.name === "TimeoutError" ? await timeout() : new ApiError(0, { message: "The connection failed." });
   }
-  const body = await response.json().catch(() => null);
+  const body = await response
+    .text()
+    .then((text) => JSON.parse(text, keepingDigits))
+    .catch(() => null);
   if (response.ok && body) return body;
   if (body?.error?.message) throw new ApiError(response.status, body.error);
   const message = `The reply, with HTTP status ${response.status}, was cut short or is not the daemon's.`;
   throw new ApiError(response.status === 401 ? 401 : 0, { message });
 }
+
+/** A Hudi table's versions have more digits than a number holds. */
+const keepingDigits = (key, value, parsed) => (value > Number.MAX_SAFE_INTEGER ? (parsed?.source ?? value) : value);
 
 /** A browser holds back a 401 while it asks for a password, which looks like silence. /health needs no token. */
 async function timeout() {

@@ -42,10 +42,10 @@ export function hudiSnippets(table) {
   return [["Spark with Hudi", [["PySpark", read]]]];
 }
 
-/** None before the first sync, which tells where the mirror is. */
-export function mirrorSnippets({ metadata }) {
-  const read = `spark.read.format("hudi").load(${pythonText(metadata)}).show()`;
-  return metadata === null ? [] : [["Spark with the Hudi mirror", [["PySpark", read]]]];
+/** For a target that is read by its location. None before the first sync, which tells where that is. */
+export function locationSnippets(engine, format, { metadata }) {
+  const read = `spark.read.format("${format}").load(${pythonText(metadata)}).show()`;
+  return metadata === null ? [] : [[engine, [["PySpark", read]]]];
 }
 
 function trino({ uri, needsToken, vends }, table) {

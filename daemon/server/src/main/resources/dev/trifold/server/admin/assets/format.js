@@ -1,6 +1,6 @@
 // Numbers, times and names as the page writes them.
 
-const TARGET_NAMES = { iceberg: "Iceberg", hudi: "Hudi", "hudi-mirror": "Hudi mirror" };
+const TARGET_NAMES = { delta: "Delta", iceberg: "Iceberg", hudi: "Hudi", "hudi-mirror": "Hudi mirror" };
 const BYTE_UNITS = ["kB", "MB", "GB", "TB", "PB", "EB"];
 
 export const targetName = (target) => TARGET_NAMES[target] ?? target;

@@ -17,7 +17,7 @@ export function errorsOf(table) {
     if (same) same.subjects.push(subject);
     else errors.push({ tone, subjects: [subject], error, nextRetry });
   };
-  add("failed", "Delta", table.error);
+  add("failed", targetName(table.source_format), table.error);
   for (const target of watchedTargets(table)) {
     const name = targetName(target.target);
     add(target.state === "refused" ? "refused" : "failed", name, target.error, target.next_retry);

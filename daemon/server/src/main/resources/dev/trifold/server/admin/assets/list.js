@@ -67,7 +67,7 @@ export class TableList {
     const wanted = matching.slice(0, this.#limit).map((table) => table.id);
     byId("sort").classList.toggle("due", wanted.join() !== [...this.#rows.keys()].join());
     byId("empty").hidden = this.#rows.size > 0;
-    fill(byId("empty"), tables.length ? "No table matches." : "No Delta table has been found.");
+    fill(byId("empty"), tables.length ? "No table matches." : "No table has been found.");
     byId("more").hidden = withoutRow.length === 0;
     fill(byId("more"), `Show more (${number(withoutRow.length)} not shown)`);
     this.#showChips(tables);

@@ -2,7 +2,7 @@
 
 import { ROOT } from "./api.js";
 import { button, element, fill, problem } from "./dom.js";
-import { hudiSnippets, icebergSnippets, mirrorSnippets, troubles } from "./engines.js";
+import { hudiSnippets, icebergSnippets, locationSnippets, troubles } from "./engines.js";
 import { targetName, targetOf } from "./format.js";
 import { lake } from "./lake.js";
 
@@ -14,7 +14,7 @@ export function showCatalogQueries(place) {
 }
 
 export function showTableQueries(place, table) {
-  const [iceberg, hudi, mirror] = ["iceberg", "hudi", "hudi-mirror"].map((name) => targetOf(table, name));
+  const [iceberg, hudi, mirror, delta] = ["iceberg", "hudi", "hudi-mirror", "delta"].map((name) => targetOf(table, name));
   const parts = [];
   if (table.name_clash) {
     // A query by this name could return another table's rows.
@@ -24,7 +24,8 @@ export function showTableQueries(place, table) {
   }
   // Beside Iceberg, a Hudi table that never existed is not worth a text.
   if (hudi && (!iceberg || hudi.version !== null)) parts.push(staleness(table, hudi), ...engines(hudiSnippets(table)));
-  if (mirror) parts.push(staleness(table, mirror), ...engines(mirrorSnippets(mirror)));
+  if (mirror) parts.push(staleness(table, mirror), ...engines(locationSnippets("Spark with the Hudi mirror", "hudi", mirror)));
+  if (delta) parts.push(staleness(table, delta), ...engines(locationSnippets("Spark with Delta", "delta", delta)));
   if (!table.targets.length) parts.push(caution("This daemon has not read the table yet."));
   fill(place, ...parts);
 }
@@ -40,7 +41,8 @@ function staleness(table, target) {
   } else if (target.version === null) {
     place.append(caution("No version has been synced yet, so a query finds no table."));
   } else if (target.lag_versions > 0 && (target.state !== "behind" || target.error)) {
-    place.append(caution(`The newest synced version is ${target.version}, but Delta is at ${table.delta_version}.`));
+    const source = `${targetName(table.source_format)} is at ${table.delta_version}`;
+    place.append(caution(`The newest synced version is ${target.version}, but ${source}.`));
   }
   return place;
 }
@@ -60,7 +62,7 @@ function icebergParts(table) {
       element(
         "p",
         "quiet",
-        "To read Delta's version 13 while its snapshot is kept, put ",
+        "To read the source's version 13 while its snapshot is kept, put ",
         element("code", "", "FOR VERSION AS OF 'v13'"),
         " after the table's name in SQL.",
       ),

@@ -11,6 +11,7 @@ const ACTION_ERROR_MS = 30000;
 const BUSY_MS = 400;
 const REBUILD = "sync?full=true";
 const ACTION_NAMES = { sync: "Sync now", pause: "Pause", resume: "Resume", [REBUILD]: "Rebuild" };
+const FORMATS = ["delta", "iceberg", "hudi"];
 const SUBJECTS = new Intl.ListFormat("en");
 
 export class Row {
@@ -51,9 +52,7 @@ export class Row {
     fill(this.#part(".state"), element("span", `pill ${table.state}`, table.state), clash);
     fill(this.#part(".name"), element("span", "quiet", `${table.namespace}.`), table.name);
     fill(this.#part(".path"), table.path);
-    fill(this.#part(".delta"), ...deltaCell(table));
-    fill(this.#part(".iceberg"), ...targetCell(table, targetOf(table, "iceberg")));
-    fill(this.#part(".hudi"), ...hudiCell(table));
+    for (const format of FORMATS) fill(this.#part(`.${format}`), ...formatCell(table, format));
     fill(this.#part(".chart"), plot(lagsOf(table), table.state));
     fill(this.#part(".pause"), ACTION_NAMES[this.#toggle()]);
     this.#part(".pause").ariaLabel = `${ACTION_NAMES[this.#toggle()]} ${fullName(table)}`;
@@ -106,12 +105,18 @@ export class Row {
   }
 }
 
-function deltaCell(table) {
+/** The source stands in its format's column, and so does each target. */
+function formatCell(table, format) {
+  if (format === table.source_format) return sourceCell(table);
+  return format === "hudi" ? hudiCell(table) : targetCell(table, targetOf(table, format));
+}
+
+function sourceCell(table) {
   const checked = table.checked_at ? `checked ${age(secondsSince(table.checked_at))} ago` : "not checked yet";
   const next = table.next_scheduled && table.state !== "paused" && `next sync ${clock(table.next_scheduled)}`;
   return [
     element("div", "", table.delta_version === null ? "–" : `v${table.delta_version}`),
-    element("div", "checked small quiet", checked),
+    element("div", "checked small quiet", `source, ${checked}`),
     next && element("div", "small quiet", next),
   ];
 }

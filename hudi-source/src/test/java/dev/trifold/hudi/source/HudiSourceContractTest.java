@@ -1,0 +1,50 @@
+package dev.trifold.hudi.source;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import dev.trifold.storage.Location;
+import dev.trifold.spi.SourceContract;
+import dev.trifold.spi.SourceProvider;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+class HudiSourceContractTest extends SourceContract {
+  private HudiWriter writer;
+
+  @Override
+  protected SourceProvider provider() {
+    return new HudiSourceProvider();
+  }
+
+  @Override
+  protected void create() {
+    writer = HudiWriter.create(storage, table);
+  }
+
+  @Override
+  protected List<Location> append(int files) {
+    return writer.append(Collections.nCopies(files, new byte[1]));
+  }
+
+  @Override
+  protected void remove(Location file) {
+    writer.remove(file);
+  }
+
+  @Test
+  void takesOnlyTheNewestCommittedFileOfEachGroup() {
+    List<Location> files = append(2);
+    Location updated = writer.update(files.get(0), new byte[2]);
+    writer.abandon(new byte[3]);
+
+    assertThat(apply(head(), new HashSet<>())).containsExactlyInAnyOrder(updated, files.get(1));
+  }
+
+  @Test
+  void refusesAVersionThatHasLostAFileOfItsNewestCommit() {
+    storage.delete(append(2).subList(0, 1));
+
+    assertThatThrownBy(() -> apply(head(), new HashSet<>())).hasMessageContaining("which is missing");
+  }
+}
