@@ -56,6 +56,20 @@
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
+      <artifactId>trifold-iceberg-source</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-hudi-source</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
       <artifactId>trifold-library</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

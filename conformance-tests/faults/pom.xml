@@ -52,6 +52,13 @@
     </dependency>
     <dependency>
       <groupId>dev.trifold</groupId>
+      <artifactId>trifold-iceberg-source</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.trifold</groupId>
       <artifactId>conformance-aws</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

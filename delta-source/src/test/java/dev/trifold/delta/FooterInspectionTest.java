@@ -294,9 +294,11 @@ class FooterInspectionTest {
             rows,
             settings -> settings.withBloomFilterEnabled(true).withDictionaryEncoding(false));
 
-    assertThat(hazards(Simple.LONG, filtered)).containsExactly(Kind.NARROWER_NUMBER, Kind.UNLISTED_FORM);
+    assertThat(hazards(Simple.LONG, filtered))
+        .containsExactly(Kind.NARROWER_NUMBER, Kind.UNLISTED_FORM);
     assertThat(hazards(Simple.INT, filtered)).isEmpty();
-    assertThat(hazards(Simple.LONG, TestTable.parquet(schema, rows))).containsExactly(Kind.NARROWER_NUMBER);
+    assertThat(hazards(Simple.LONG, TestTable.parquet(schema, rows)))
+        .containsExactly(Kind.NARROWER_NUMBER);
   }
 
   @Test

@@ -45,7 +45,7 @@ public final class TestTable {
   public static final int ROWS_PER_FILE = 10;
   private static final MessageType DATA_SCHEMA =
       MessageTypeParser.parseMessageType("message table { optional int64 id; }");
-  private static final byte[] DATA =
+  public static final byte[] DATA =
       parquet(
           DATA_SCHEMA,
           LongStream.range(0, ROWS_PER_FILE)

@@ -32,11 +32,11 @@ record TargetRemoval(
     boolean removed = false;
     try {
       removed = errors.isEmpty() && target.admin().reset();
-Location holder = target.place().folder().parent();
-if (removed && target.place().claim().isEmpty() && !holder.equals(target.place().table())) {
-  // It goes only if it is empty.
-  target.context().storage().delete(List.of(holder));
-}
+      Location holder = target.place().folder().parent();
+      if (removed && target.place().claim().isEmpty() && !holder.equals(target.place().table())) {
+        // It goes only if it is empty.
+        target.context().storage().delete(List.of(holder));
+      }
     } catch (TrifoldException e) {
       errors.add(e);
     }

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,8 +67,6 @@ class CatalogSettingsTest {
   void aWrongValueGetsItsRemedy(String yaml, String remedy) {
     assertThatThrownBy(() -> load(yaml)).hasMessageContaining(remedy);
   }
-
-
 
   private Config load(String setting) throws IOException {
     return load(

@@ -59,7 +59,8 @@ class MigrationTest {
             Jobs.of(table, TargetSettings.REMEMBERED, context)
                 .verify(Format.HUDI.provider(), false)
                 .differences())
-        .anyMatch(line -> line.contains("lost.parquet is in the source's version, but is not listed"));
+        .anyMatch(
+            line -> line.contains("lost.parquet is in the source's version, but is not listed"));
 
     assertIsMendedOnce(table, Format.HUDI);
   }

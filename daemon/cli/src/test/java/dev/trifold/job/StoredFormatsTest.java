@@ -13,6 +13,7 @@ import dev.trifold.spi.TargetRef;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
+import dev.trifold.storage.Storage;
 import dev.trifold.sync.SyncOptions;
 import dev.trifold.sync.SyncResult;
 import dev.trifold.verify.Verification;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a release stored opens whole, and syncs on from there. Never change a stored sample. */
@@ -49,6 +51,7 @@ class StoredFormatsTest {
                 SAMPLES.resolve("format-3.zip"),
                 SAMPLES.resolve("format-4.zip"),
                 SAMPLES.resolve("format-5.zip"),
+                SAMPLES.resolve("format-6.zip"),
                 THIS_BUILDS)
             .flatMap(
                 zip ->
@@ -62,6 +65,7 @@ class StoredFormatsTest {
                 SAMPLES.resolve("format-3.zip"),
                 SAMPLES.resolve("format-4.zip"),
                 SAMPLES.resolve("format-5.zip"),
+                SAMPLES.resolve("format-6.zip"),
                 THIS_BUILDS)
             .flatMap(
                 zip ->
@@ -98,6 +102,24 @@ class StoredFormatsTest {
     assertThat(history(context, table, format))
         .contains(newest)
         .hasSizeBetween(StoredLake.KEPT, StoredLake.KEPT + spare);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"src/test/stored/format-6.zip", "target/stored-lake.zip"})
+  void theTargetsOfOtherSourcesGoOnCommitByCommit(Path zip) throws IOException {
+    Storage storage = StoredLake.read(zip);
+    for (String name : List.of("from-iceberg", "from-hudi")) {
+      assertThat(StoredLake.syncByDefault(storage, name))
+          .isNotEmpty()
+          .allMatch(result -> result.commits() == 4 && result.warnings().isEmpty());
+      TableJob job =
+          Jobs.of(
+              StoredLake.ROOT.resolve(name),
+              TargetSettings.REMEMBERED,
+              new SyncContext(storage, ParallelCalls.NONE, StoredLake.NOW));
+      assertThat(job.verify(job.defaults(), true))
+          .allMatch(result -> result.verdict() == Verification.Verdict.OK);
+    }
   }
 
   @Test

@@ -3,6 +3,8 @@ package dev.trifold.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.delta.TestTable;
+import dev.trifold.hudi.source.HudiWriter;
+import dev.trifold.iceberg.source.IcebergWriter;
 import dev.trifold.plugins.Format;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.SmallThresholds;
@@ -15,6 +17,7 @@ import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import dev.trifold.sync.SyncOptions;
+import dev.trifold.sync.SyncResult;
 import dev.trifold.testing.Given;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +36,8 @@ import java.util.zip.ZipOutputStream;
 /**
  * A zipped bucket with the tables {@code iceberg2}, {@code iceberg3}, {@code hudi} and, from format
  * 3 on, {@code rewritten} and {@code mirror}. Each is synced to version {@link #SYNCED}, past a
- * clean-up, and has Delta commits up to {@link #HEAD}.
+ * clean-up, and has Delta commits up to {@link #HEAD}. From format 6 on, {@code from-iceberg} and
+ * {@code from-hudi} are four commits ahead of their targets.
  */
 final class StoredLake {
   static final Location ROOT = Location.parse("s3://lake");
@@ -68,6 +72,8 @@ final class StoredLake {
     fill(storage, "hudi", Format.HUDI, settings(2));
     fill(storage, "rewritten", Format.ICEBERG, settings(2).rewriting(Optional.of(Rewrite.ALL)));
     fill(storage, "mirror", Format.HUDI_MIRROR, settings(2));
+    fillFromIceberg(storage);
+    fillFromHudi(storage);
     try (var out = new ZipOutputStream(Files.newOutputStream(zip))) {
       copy(storage, ROOT, out);
     }
@@ -104,6 +110,36 @@ final class StoredLake {
         table.append(1);
       }
     }
+  }
+
+  private static void fillFromIceberg(Storage storage) {
+    IcebergWriter writer = IcebergWriter.create(storage, ROOT.resolve("from-iceberg"), 2);
+    for (int commit = 0; commit < 8; commit++) {
+      if (commit < 7) {
+        syncByDefault(storage, "from-iceberg");
+      }
+      org.apache.iceberg.DataFile file = writer.append("oslo", 1, 2, 3);
+      writer.table().newRowDelta().addDeletes(writer.positionDeletes(file, 1)).commit();
+    }
+  }
+
+  private static void fillFromHudi(Storage storage) {
+    HudiWriter writer = HudiWriter.create(storage, ROOT.resolve("from-hudi"));
+    List<Location> files = writer.append(List.of(TestTable.DATA, TestTable.DATA));
+    syncByDefault(storage, "from-hudi");
+    files.forEach(file -> writer.update(file, TestTable.DATA));
+    files.forEach(file -> writer.append(List.of(TestTable.DATA)));
+  }
+
+  static List<SyncResult> syncByDefault(Storage storage, String name) {
+    TableJob job =
+        Jobs.of(
+            ROOT.resolve(name),
+            TargetSettings.REMEMBERED,
+            new SyncContext(storage, ParallelCalls.NONE, NOW));
+    List<SyncResult> results = job.sync(List.of(), target -> SyncOptions.DEFAULT);
+    assertThat(results).allMatch(result -> result.error().isEmpty());
+    return results;
   }
 
   private static void copy(Storage storage, Location folder, ZipOutputStream out)

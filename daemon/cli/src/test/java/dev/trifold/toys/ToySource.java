@@ -1,6 +1,5 @@
 package dev.trifold.toys;
 
-import dev.trifold.spi.TargetProvider;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.error.ErrorCode;
@@ -17,6 +16,7 @@ import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.SourceProvider;
 import dev.trifold.spi.SyncContext;
+import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
@@ -42,10 +42,12 @@ record ToySource(SourceProvider provider, Location location, Storage storage) im
     }
 
     @Override
-public boolean allows(TargetProvider.Descriptor target) { return !target.name().equals("delta"); }
+    public boolean allows(TargetProvider.Descriptor target) {
+      return !target.name().equals("delta");
+    }
 
-@Override
-public String metadataFolder() {
+    @Override
+    public String metadataFolder() {
       return "_diary";
     }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -78,13 +79,14 @@ final class DeltaEraser implements Eraser {
   @Override
   public List<String> eraseBefore(long version) {
     CommitHeader header = log.header();
-    long least = kept(log.head()).stream()
+    long least =
+        kept(log.head()).stream()
             .filter(removal -> removal.version() <= version)
             .mapToLong(removal -> removal.commit() + 1)
             .max()
             .orElse(0);
     if (least > header.history().floor()) {
-long floor = floorFor(least);
+      long floor = floorFor(least);
       List<CommitHeader.Removal> left =
           header.history().removals().stream()
               .filter(removal -> removal.commit() >= floor)
@@ -136,14 +138,15 @@ long floor = floorFor(least);
   }
 
   /**
-   * The log must start with a checkpoint, which names every file. So that not each of a cleaner's runs
-   * costs one, a large table starts at the next that it has, or else at its next commit.
+   * The log must start with a checkpoint, which names every file. So that not each of a cleaner's
+   * runs costs one, a large table starts at the next that it has, or else at its next commit.
    */
   private long floorFor(long least) {
     DeltaHead head = log.listed();
     return log.header().contents().files() <= head.folder().context().thresholds().filesLookedFor()
         ? least
-        : Objects.requireNonNullElse(head.listed().of(LogContents.Kind.CHECKPOINT).ceilingKey(least), head.version() + 1);
+        : Objects.requireNonNullElse(
+            head.listed().of(LogContents.Kind.CHECKPOINT).ceilingKey(least), head.version() + 1);
   }
 
   private void finish() {

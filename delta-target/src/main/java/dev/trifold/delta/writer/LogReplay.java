@@ -121,7 +121,7 @@ final class LogReplay {
                 .map(FileReadResult::getData));
   }
 
-/** A batch may span commits, so its rows are taken in their order. */
+  /** A batch may span commits, so its rows are taken in their order. */
   private FilteredColumnarBatch live(ColumnarBatch batch) {
     boolean[] live = new boolean[batch.getSize()];
     ColumnVector adds = batch.getColumnVector(ACTIONS.indexOf("add"));
@@ -133,12 +133,14 @@ final class LogReplay {
         seen.add(keyOf(removes, row));
       } else {
         for (String kind : List.of("metaData", "protocol")) {
-          live[row] |= !batch.getColumnVector(ACTIONS.indexOf(kind)).isNullAt(row) && seenKinds.add(kind);
+          live[row] |=
+              !batch.getColumnVector(ACTIONS.indexOf(kind)).isNullAt(row) && seenKinds.add(kind);
         }
       }
       actions += live[row] ? 1 : 0;
     }
-    return new FilteredColumnarBatch(batch, Optional.of(new DefaultBooleanVector(live.length, Optional.empty(), live)));
+    return new FilteredColumnarBatch(
+        batch, Optional.of(new DefaultBooleanVector(live.length, Optional.empty(), live)));
   }
 
   private static Fingerprint keyOf(ColumnVector action, int row) {

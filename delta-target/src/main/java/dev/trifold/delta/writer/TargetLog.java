@@ -91,7 +91,7 @@ final class TargetLog {
     commit(next, operation, Optional.empty(), out -> {});
   }
 
-  /** Takes the metadata, if the caller has it, and the actions on files. */
+  /** Takes the metadata, which every commit has that may change files, and the actions on those. */
   void commit(
       CommitHeader next, String operation, Optional<ObjectNode> metadata, Storage.Content actions) {
     DeltaHead base = head();
@@ -126,7 +126,7 @@ final class TargetLog {
       throw DeltaHead.lostRace();
     }
     head = base.then(next);
-    if (starts) {
+    if (metadata.isPresent()) {
       files.clear();
     }
     metadata.ifPresent(

@@ -1,8 +1,9 @@
 package dev.trifold.delta.writer;
 
-import java.util.Optional;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.TargetSettings;
+import java.util.Optional;
+
 class DeltaCopiesContractIT extends DeltaTargetContractTest {
   @Override
   protected TargetSettings settings() {

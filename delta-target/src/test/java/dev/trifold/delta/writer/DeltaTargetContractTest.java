@@ -2,6 +2,7 @@ package dev.trifold.delta.writer;
 
 import dev.trifold.spi.TargetContract;
 import dev.trifold.spi.TargetProvider;
+
 class DeltaTargetContractTest extends TargetContract {
   @Override
   protected TargetProvider provider() {

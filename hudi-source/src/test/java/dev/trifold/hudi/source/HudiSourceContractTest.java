@@ -1,14 +1,16 @@
 package dev.trifold.hudi.source;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.trifold.spi.SourceContract;
+import dev.trifold.spi.SourceProvider;
+import dev.trifold.storage.Location;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import dev.trifold.storage.Location;
-import dev.trifold.spi.SourceContract;
-import dev.trifold.spi.SourceProvider;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class HudiSourceContractTest extends SourceContract {
   private HudiWriter writer;
 
@@ -45,6 +47,7 @@ class HudiSourceContractTest extends SourceContract {
   void refusesAVersionThatHasLostAFileOfItsNewestCommit() {
     storage.delete(append(2).subList(0, 1));
 
-    assertThatThrownBy(() -> apply(head(), new HashSet<>())).hasMessageContaining("which is missing");
+    assertThatThrownBy(() -> apply(head(), new HashSet<>()))
+        .hasMessageContaining("which is missing");
   }
 }

@@ -1,24 +1,24 @@
 package dev.trifold.hudi.source;
 
-import org.apache.hudi.common.fs.FSUtils;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.io.IOException;
-import java.util.List;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import java.util.UUID;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
-import java.util.function.Supplier;
 
 /** Writes a copy-on-write table of version 6, whose one column is {@code id}. */
 public final class HudiWriter {
-  private static final String SCHEMA = """
+  private static final String SCHEMA =
+      """
       {"type": "record", "name": "row", "fields": [{"name": "id", "type": ["null", "long"], "default": null}]}""";
   private static final AtomicLong INSTANTS = new AtomicLong(20260101000000000L);
 
@@ -31,13 +31,17 @@ public final class HudiWriter {
   }
 
   public static HudiWriter create(Storage storage, Location table) {
-    storage.write(table.resolve(".hoodie/hoodie.properties"), """
+    storage.write(
+        table.resolve(".hoodie/hoodie.properties"),
+        """
         hoodie.table.name=orders
         hoodie.table.type=COPY_ON_WRITE
         hoodie.table.version=6
         hoodie.timeline.layout.version=1
         hoodie.table.create.schema=%s
-        """.formatted(SCHEMA).getBytes(UTF_8));
+        """
+            .formatted(SCHEMA)
+            .getBytes(UTF_8));
     storage.write(table.resolve(".hoodie_partition_metadata"), new byte[0]);
     return new HudiWriter(storage, table);
   }
@@ -48,7 +52,8 @@ public final class HudiWriter {
     var commit = new HoodieCommitMetadata();
     List<Location> files = new ArrayList<>();
     for (byte[] content : contents) {
-      files.add(write(commit, instant, UUID.randomUUID() + "-0", HoodieWriteStat.NULL_COMMIT, content));
+      files.add(
+          write(commit, instant, UUID.randomUUID() + "-0", HoodieWriteStat.NULL_COMMIT, content));
     }
     complete(instant + ".commit", commit);
     return files;
@@ -58,7 +63,13 @@ public final class HudiWriter {
   public Location update(Location file, byte[] content) {
     long instant = INSTANTS.incrementAndGet();
     var commit = new HoodieCommitMetadata();
-    Location next = write(commit, instant, FSUtils.getFileId(file.name()), FSUtils.getCommitTime(file.name()), content);
+    Location next =
+        write(
+            commit,
+            instant,
+            FSUtils.getFileId(file.name()),
+            FSUtils.getCommitTime(file.name()),
+            content);
     complete(instant + ".commit", commit);
     return next;
   }
@@ -73,10 +84,16 @@ public final class HudiWriter {
   public void abandon(byte[] content) {
     long instant = INSTANTS.incrementAndGet();
     storage.write(table.resolve(".hoodie/" + instant + ".commit.requested"), new byte[0]);
-    write(new HoodieCommitMetadata(), instant, UUID.randomUUID() + "-0", HoodieWriteStat.NULL_COMMIT, content);
+    write(
+        new HoodieCommitMetadata(),
+        instant,
+        UUID.randomUUID() + "-0",
+        HoodieWriteStat.NULL_COMMIT,
+        content);
   }
 
-  private Location write(HoodieCommitMetadata commit, long instant, String group, String before, byte[] content) {
+  private Location write(
+      HoodieCommitMetadata commit, long instant, String group, String before, byte[] content) {
     var stat = new HoodieWriteStat();
     stat.setFileId(group);
     stat.setPath(group + "_0-0-0_" + instant + ".parquet");

@@ -63,6 +63,10 @@ final class ManifestScan implements Cursor<FileScanTask> {
 
   @Override
   public void close() {
+    // The library's plan throws if it is closed again.
+    if (threads.isShutdown()) {
+      return;
+    }
     try (plan;
         tasks) {
       threads.shutdown();

@@ -1,46 +1,45 @@
 package dev.trifold.iceberg.source;
 
-import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
-import org.apache.iceberg.io.CloseableIterable;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Clock;
-import java.util.Comparator;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.trifold.model.Detail;
 import dev.trifold.model.FileChange;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.trifold.storage.Location;
-import java.util.stream.LongStream;
-import java.util.Map;
-import dev.trifold.storage.MemoryStorage;
-import java.util.Optional;
-import dev.trifold.storage.ParallelCalls;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.trifold.model.Position;
-import java.util.Set;
+import dev.trifold.model.Update;
 import dev.trifold.spi.SmallThresholds;
 import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
-import dev.trifold.storage.Storage;
 import dev.trifold.spi.SyncContext;
 import dev.trifold.spi.Thresholds;
-import dev.trifold.model.Update;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.RowDelta;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.MetadataColumns;
+import dev.trifold.storage.Location;
+import dev.trifold.storage.MemoryStorage;
+import dev.trifold.storage.ParallelCalls;
+import dev.trifold.storage.Storage;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The changes that the source reports must add up to the rows that Iceberg's own reader gives. */
 class DeletesDifferentialTest {
@@ -60,7 +59,15 @@ class DeletesDifferentialTest {
     random = new Random(seed);
     writer = IcebergWriter.create(storage, location, formatVersion);
     table = writer.table();
-    Source source = new IcebergSourceProvider().open(location, new SyncContext(storage, ParallelCalls.NONE, Clock.systemUTC(), seed % 2 == 0 ? SmallThresholds.ALL : Thresholds.DEFAULT));
+    Source source =
+        new IcebergSourceProvider()
+            .open(
+                location,
+                new SyncContext(
+                    storage,
+                    ParallelCalls.NONE,
+                    Clock.systemUTC(),
+                    seed % 2 == 0 ? SmallThresholds.ALL : Thresholds.DEFAULT));
     Map<Location, List<Long>> followed = new HashMap<>();
     var position = new AtomicReference<>(apply(snapshotOf(source), followed));
 
@@ -69,12 +76,15 @@ class DeletesDifferentialTest {
       if (random.nextInt(3) == 0) {
         SourceLog log = source.open(Optional.of(position.get()));
         assertThat(log.match(position.get())).isEqualTo(SourceLog.Match.SAME);
-        log.commitsAfter(position.get(), Detail.FILES).orElseThrow().drain(commit -> position.set(apply(commit, followed)));
+        log.commitsAfter(position.get(), Detail.FILES)
+            .orElseThrow()
+            .drain(commit -> position.set(apply(commit, followed)));
         Map<Location, List<Long>> whole = new HashMap<>();
         apply(snapshotOf(source), whole);
 
         assertThat(followed).as("at step %d", step).isEqualTo(whole);
-        assertThat(whole.values().stream().flatMap(List::stream)).containsExactlyInAnyOrderElementsOf(idsByTheLibrary());
+        assertThat(whole.values().stream().flatMap(List::stream))
+            .containsExactlyInAnyOrderElementsOf(idsByTheLibrary());
       }
     }
   }
@@ -92,17 +102,27 @@ class DeletesDifferentialTest {
     FileScanTask task = anyOf(live);
     switch (random.nextInt(10)) {
       case 0 -> table.newFastAppend().appendFile(newFile()).commit();
-      case 1, 2 -> table.newRowDelta().addRows(newFile()).addDeletes(writer.equalityDeletes(anyOf(CITIES), someIds())).commit();
+      case 1, 2 ->
+          table
+              .newRowDelta()
+              .addRows(newFile())
+              .addDeletes(writer.equalityDeletes(anyOf(CITIES), someIds()))
+              .commit();
       case 3, 4 -> deleteARow(task, formatVersion);
       case 5 -> table.newOverwrite().deleteFile(task.file()).addFile(newFile()).commit();
       case 6 -> table.rewriteManifests().clusterBy(file -> 0).commit();
-      case 7 -> table.manageSnapshots().setCurrentSnapshot(anyOf(table.history()).snapshotId()).commit();
-      case 8 -> (table.spec().isPartitioned() ? table.updateSpec().removeField("city") : table.updateSpec().addField("city")).commit();
+      case 7 ->
+          table.manageSnapshots().setCurrentSnapshot(anyOf(table.history()).snapshotId()).commit();
+      case 8 ->
+          (table.spec().isPartitioned()
+                  ? table.updateSpec().removeField("city")
+                  : table.updateSpec().addField("city"))
+              .commit();
       default -> table.newAppend().appendFile(newFile()).toBranch("audit").commit();
     }
   }
 
-  private void deleteARow(FileScanTask task, int formatVersion) throws IOException {
+  private void deleteARow(FileScanTask task, int formatVersion) {
     RowDelta delta = table.newRowDelta().validateFromSnapshot(table.currentSnapshot().snapshotId());
     LongStream rows = LongStream.of(random.nextLong(task.file().recordCount()));
     for (DeleteFile earlier : task.deletes()) {
@@ -156,8 +176,16 @@ class DeletesDifferentialTest {
       return;
     }
     Set<Long> deleted = new HashSet<>();
-    added.file().deletionVector().ifPresent(vector -> vector.positions().forEachRemaining((long row) -> deleted.add(row)));
+    added
+        .file()
+        .deletionVector()
+        .ifPresent(vector -> vector.positions().forEachRemaining((long row) -> deleted.add(row)));
     long[] ids = idsInFile.get(added.file().location());
-    live.put(added.file().location(), IntStream.range(0, ids.length).filter(row -> !deleted.contains((long) row)).mapToObj(row -> ids[row]).toList());
+    live.put(
+        added.file().location(),
+        IntStream.range(0, ids.length)
+            .filter(row -> !deleted.contains((long) row))
+            .mapToObj(row -> ids[row])
+            .toList());
   }
 }

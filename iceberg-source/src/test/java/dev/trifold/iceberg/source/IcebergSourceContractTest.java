@@ -1,21 +1,22 @@
 package dev.trifold.iceberg.source;
 
-import java.time.Clock;
-import java.util.List;
-import dev.trifold.storage.Location;
-import java.util.Optional;
-import dev.trifold.storage.ParallelCalls;
-import dev.trifold.spi.Source;
-import dev.trifold.spi.SourceContract;
-import dev.trifold.spi.SourceProvider;
-import java.util.stream.Stream;
-import dev.trifold.spi.SyncContext;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.trifold.spi.Source;
+import dev.trifold.spi.SourceContract;
+import dev.trifold.spi.SourceProvider;
+import dev.trifold.spi.SyncContext;
+import dev.trifold.storage.Location;
+import dev.trifold.storage.ParallelCalls;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.Test;
 
 class IcebergSourceContractTest extends SourceContract {
   private IcebergWriter writer;
@@ -49,7 +50,8 @@ class IcebergSourceContractTest extends SourceContract {
     append(1);
     storage.delete(List.of(MetadataPointer.hintOf(table)));
 
-    assertThatThrownBy(() -> open().poll(Optional.empty())).hasMessageContaining("only its catalog knows");
+    assertThatThrownBy(() -> open().poll(Optional.empty()))
+        .hasMessageContaining("only its catalog knows");
   }
 
   @Test

@@ -1,52 +1,53 @@
 package dev.trifold.iceberg.source;
 
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.TableMetadataParser;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.trifold.storage.Location;
+import dev.trifold.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
-import dev.trifold.storage.Location;
-import java.util.stream.LongStream;
 import java.util.Map;
 import java.util.Set;
-import dev.trifold.storage.Storage;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.LongStream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import org.apache.iceberg.io.InputFile;
-import org.apache.iceberg.io.OutputFile;
-import org.apache.iceberg.io.PositionOutputStream;
-import org.apache.iceberg.parquet.Parquet;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.deletes.BaseDVFileWriter;
-import org.apache.iceberg.deletes.PositionDelete;
-import org.apache.iceberg.deletes.PositionDeleteWriter;
-import org.apache.iceberg.deletes.EqualityDeleteWriter;
-import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.io.OutputFileFactory;
-import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.deletes.PositionDelete;
+import org.apache.iceberg.deletes.PositionDeleteWriter;
+import org.apache.iceberg.inmemory.InMemoryInputFile;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.LocationProvider;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 
 /** Writes a table of ids and cities with Iceberg's own library, and keeps its version hint. */
 public final class IcebergWriter {
-  private static final Schema SCHEMA = new Schema(
-      Types.NestedField.optional(1, "id", Types.LongType.get()),
-      Types.NestedField.optional(2, "city", Types.StringType.get()));
+  private static final Schema SCHEMA =
+      new Schema(
+          Types.NestedField.optional(1, "id", Types.LongType.get()),
+          Types.NestedField.optional(2, "city", Types.StringType.get()));
 
   private final Storage storage;
   private final Location location;
@@ -57,7 +58,13 @@ public final class IcebergWriter {
     this.storage = storage;
     this.location = location;
     var operations = new Operations();
-    operations.commit(null, TableMetadata.newTableMetadata(SCHEMA, PartitionSpec.builderFor(SCHEMA).identity("city").build(), location.toString(), Map.of("format-version", Integer.toString(formatVersion))));
+    operations.commit(
+        null,
+        TableMetadata.newTableMetadata(
+            SCHEMA,
+            PartitionSpec.builderFor(SCHEMA).identity("city").build(),
+            location.toString(),
+            Map.of("format-version", Integer.toString(formatVersion))));
     this.table = new BaseTable(operations, "test", report -> {});
   }
 
@@ -82,7 +89,12 @@ public final class IcebergWriter {
   /** Commits nothing. */
   public DataFile write(String city, long... ids) {
     try {
-      DataWriter<Record> writer = Parquet.writeData(newFile()).forTable(table).withPartition(partitionOf(city)).createWriterFunc(GenericParquetWriter::create).build();
+      DataWriter<Record> writer =
+          Parquet.writeData(newFile(city))
+              .forTable(table)
+              .withPartition(partitionOf(city))
+              .createWriterFunc(GenericParquetWriter::create)
+              .build();
       try (writer) {
         LongStream.of(ids).forEach(id -> writer.write(row(id, city)));
       }
@@ -95,7 +107,14 @@ public final class IcebergWriter {
   /** Within the city, if the table is partitioned. */
   public DeleteFile equalityDeletes(String city, long... ids) throws IOException {
     Schema keys = TypeUtil.select(table.schema(), Set.of(1));
-    EqualityDeleteWriter<Record> writer = Parquet.writeDeletes(newFile()).forTable(table).rowSchema(keys).equalityFieldIds(1).withPartition(partitionOf(city)).createWriterFunc(GenericParquetWriter::create).buildEqualityWriter();
+    EqualityDeleteWriter<Record> writer =
+        Parquet.writeDeletes(newFile("any"))
+            .forTable(table)
+            .rowSchema(keys)
+            .equalityFieldIds(1)
+            .withPartition(partitionOf(city))
+            .createWriterFunc(GenericParquetWriter::create)
+            .buildEqualityWriter();
     try (writer) {
       for (long id : ids) {
         Record key = GenericRecord.create(keys);
@@ -107,18 +126,35 @@ public final class IcebergWriter {
   }
 
   /** From format version 3 on it is a vector, which must replace the file's earlier one. */
-  public DeleteFile positionDeletes(DataFile file, long... rows) throws IOException {
+  public DeleteFile positionDeletes(DataFile file, long... rows) {
+    try {
+      return writePositions(file, rows);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private DeleteFile writePositions(DataFile file, long... rows) throws IOException {
     PartitionSpec spec = table.specs().get(file.specId());
     if (((BaseTable) table).operations().current().formatVersion() >= 3) {
-      var vectors = new BaseDVFileWriter(OutputFileFactory.builderFor(table, 0, ++files).format(FileFormat.PUFFIN).build(), path -> null);
+      var vectors =
+          new BaseDVFileWriter(
+              OutputFileFactory.builderFor(table, 0, ++files).format(FileFormat.PUFFIN).build(),
+              path -> null);
       try (vectors) {
-        LongStream.of(rows).forEach(row -> vectors.delete(file.location(), row, spec, file.partition()));
+        LongStream.of(rows)
+            .forEach(row -> vectors.delete(file.location(), row, spec, file.partition()));
       }
       return vectors.result().deleteFiles().get(0);
     }
-    PositionDeleteWriter<Record> writer = Parquet.writeDeletes(newFile()).withSpec(spec).withPartition(file.partition()).buildPositionWriter();
+    PositionDeleteWriter<Record> writer =
+        Parquet.writeDeletes(newFile("any"))
+            .withSpec(spec)
+            .withPartition(file.partition())
+            .buildPositionWriter();
     try (writer) {
-      LongStream.of(rows).forEach(row -> writer.write(PositionDelete.<Record>create().set(file.location(), row)));
+      LongStream.of(rows)
+          .forEach(row -> writer.write(PositionDelete.<Record>create().set(file.location(), row)));
     }
     return writer.toDeleteFile();
   }
@@ -136,8 +172,8 @@ public final class IcebergWriter {
     return key;
   }
 
-  private OutputFile newFile() {
-    return table.io().newOutputFile(location + "/data/" + ++files + ".parquet");
+  private OutputFile newFile(String city) {
+    return table.io().newOutputFile(location + "/data/city=" + city + "/" + ++files + ".parquet");
   }
 
   private final class Operations implements TableOperations, FileIO {

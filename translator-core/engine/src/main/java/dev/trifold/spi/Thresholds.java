@@ -16,7 +16,8 @@ package dev.trifold.spi;
  * @param hashesPerClaim if a Hudi commit removes no more files, its claim lists their hashes
  * @param filesPerView files that Hudi's library resolves at a time, at about a kilobyte each
  * @param comparedValues column statistics that a verification holds in memory at a time
- * @param filesLookedFor a target with more files is asked only for its oldest, to see that none is lost, and its Delta log is erased in larger steps
+ * @param filesLookedFor a target with more files is asked only for its oldest, to see that none is
+ *     lost, and its Delta log is erased in larger steps
  * @param keysInMemory keys of equality deletes that are held against the data files at a time
  */
 public record Thresholds(

@@ -1,7 +1,5 @@
 package dev.trifold.spi;
 
-import java.util.OptionalLong;
-import dev.trifold.storage.StoredFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,11 +13,13 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
+import dev.trifold.storage.StoredFile;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -126,21 +126,23 @@ public abstract class SourceContract {
     assertThat(source.open(Optional.of(old)).match(old)).isEqualTo(SourceLog.Match.OTHER_TABLE);
   }
 
-@Test
-void knowsACommitByTheNameOfItsFile() {
-  Location folder = table.resolve(provider().metadataFolder());
-  List<StoredFile> before = storage.list(folder, "");
-  append(1);
+  @Test
+  void knowsACommitByTheNameOfItsFile() {
+    Location folder = table.resolve(provider().metadataFolder());
+    List<StoredFile> before = storage.list(folder, "");
+    append(1);
 
-  assertThat(storage.list(folder, ""))
-      .filteredOn(file -> !before.contains(file) && provider().isCommit(file.name()))
-      .singleElement()
-      .satisfies(file -> {
-        assertThat(provider().tableOf(file.location())).hasValue(table);
-        assertThat(provider().versionOf(file.name())).isIn(OptionalLong.empty(), OptionalLong.of(head().state().version()));
-      });
-  assertThat(provider().isCommit("part-0.parquet")).isFalse();
-}
+    assertThat(storage.list(folder, ""))
+        .filteredOn(file -> !before.contains(file) && provider().isCommit(file.name()))
+        .singleElement()
+        .satisfies(
+            file -> {
+              assertThat(provider().tableOf(file.location())).hasValue(table);
+              assertThat(provider().versionOf(file.name()))
+                  .isIn(OptionalLong.empty(), OptionalLong.of(head().state().version()));
+            });
+    assertThat(provider().isCommit("part-0.parquet")).isFalse();
+  }
 
   @Test
   void failsClearlyWhereThereIsNoTable() {

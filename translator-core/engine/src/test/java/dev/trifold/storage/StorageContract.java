@@ -115,6 +115,23 @@ public abstract class StorageContract {
   }
 
   @Test
+  void createsAStreamedFileOnlyIfItIsAbsentAndWhole() {
+    Location file = root().resolve("new/streamed");
+    Storage.Content failing =
+        out -> {
+          out.write(1);
+          throw new IllegalStateException("the content failed");
+        };
+
+    assertThatThrownBy(() -> storage().createIfAbsent(file, failing))
+        .hasMessage("the content failed");
+    assertThat(storage().createIfAbsent(file, out -> out.write(new byte[17 << 20]))).isTrue();
+    assertThat(storage().createIfAbsent(file, out -> out.write(new byte[18 << 20]))).isFalse();
+    assertThat(storage().createIfAbsent(file, out -> out.write(2))).isFalse();
+    assertThat(storage().stat(file).orElseThrow().bytes()).isEqualTo(17 << 20);
+  }
+
+  @Test
   void letsExactlyOneRacingCreateWin() {
     ExecutorService threads = Executors.newFixedThreadPool(6);
     try {

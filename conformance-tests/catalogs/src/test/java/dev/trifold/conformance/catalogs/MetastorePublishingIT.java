@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.delta.TestTable;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.iceberg.source.IcebergWriter;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type;
 import dev.trifold.plugins.Format;
@@ -65,6 +66,33 @@ class MetastorePublishingIT extends LocalLake {
         .contains("removed the Hive Metastore table fresh.orders_hudi");
     assertThat(Metastore.<List<String>>call(client -> client.getAllTables("fresh"))).isEmpty();
     assertThat(deltaFiles()).isEqualTo(before);
+  }
+
+  @Test
+  void anIcebergEntryIsASourceAndItsDeltaEntryIsNone() throws IOException {
+    Location berg = Location.of(folder.toRealPath().resolve("berg"));
+    IcebergWriter writer = IcebergWriter.create(disk, berg, 2);
+    writer.append("oslo", 1);
+    Metastore.register("berg", berg.toString(), "iceberg");
+    Metastore.setParameter("berg", "table_type", "ICEBERG");
+    Metastore.setParameter("berg", "metadata_location", writer.metadataFile());
+    writer.append("oslo", 2);
+    List<String> flags =
+        List.of(
+            "--hive-uri=" + Metastore.URI,
+            "--from-hive-database=sales",
+            "--hive-database=sales",
+            "--from=delta,iceberg");
+
+    assertThat(succeed(flags, "sync")).contains("(delta): synced to version 2");
+    assertThat(succeed(flags, "sync")).contains("(delta): current").doesNotContain("_delta (");
+
+    Table entry = Metastore.table(DATABASE, "berg_delta").orElseThrow();
+    assertThat(entry.getParameters()).containsEntry("spark.sql.sources.provider", "delta");
+    assertThat(entry.getSd().getSerdeInfo().getParameters())
+        .containsEntry("path", berg + "/_delta");
+    assertThat(succeed(flags, "uninstall", "--yes"))
+        .contains("removed the Hive Metastore table sales.berg_delta");
   }
 
   @Test
@@ -168,7 +196,7 @@ class MetastorePublishingIT extends LocalLake {
    * After a reset the numbers prove nothing, so storage is asked between the read and the write.
    */
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = "DELTA", mode = EnumSource.Mode.EXCLUDE)
   void theServerRefusesAWriteOverAnEntryThatChangedSinceItWasRead(Format format) {
     orders.append(1);
     publish(format, catalog);

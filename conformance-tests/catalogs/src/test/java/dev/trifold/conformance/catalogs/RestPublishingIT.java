@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.catalog.rest.RestProvider;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.iceberg.source.IcebergWriter;
 import dev.trifold.plugins.Format;
 import dev.trifold.settings.Environment;
 import dev.trifold.spi.Publisher;
+import dev.trifold.storage.Location;
 import dev.trifold.testing.Launcher;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,6 +67,27 @@ class RestPublishingIT extends LocalLake {
     assertThat(server.catalog.pointer(ENTRY)).isEmpty();
     assertThat(server.takeRequests()).contains("DELETE orders_iceberg?purgeRequested=false");
     assertThat(deltaFiles()).isEqualTo(before);
+  }
+
+  @Test
+  void anIcebergSourceIsAtTheVersionThatItsCatalogNames() throws IOException {
+    Location berg = Location.of(folder.toRealPath().resolve("berg"));
+    IcebergWriter writer = IcebergWriter.create(disk, berg, 2);
+    writer.append("oslo", 1);
+    TableIdentifier entry = TableIdentifier.of("raw", "berg");
+    server.catalog.createNamespace(entry.namespace());
+    server.catalog.registerTable(entry, writer.metadataFile());
+    writer.append("oslo", 2);
+    List<String> flags =
+        List.of("--rest-uri=" + server.uri(), "--rest-warehouse=" + IcebergRestServer.WAREHOUSE);
+
+    assertThat(succeed(flags, "sync", "--from-rest-database=raw", "--from=iceberg"))
+        .contains("(delta): synced to version 2");
+    server.catalog.registerTable(entry, writer.metadataFile(), true);
+    assertThat(succeed(flags, "sync", berg.path(), "--source-entry=rest:raw.{table}"))
+        .contains("(delta): synced to version 3");
+    assertThat(run(flags, "sync", berg.path(), "--source-entry=rest:raw.typo").output())
+        .contains("does not exist");
   }
 
   @Test

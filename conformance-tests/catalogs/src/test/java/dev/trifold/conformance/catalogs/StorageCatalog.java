@@ -3,6 +3,7 @@ package dev.trifold.conformance.catalogs;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,6 +14,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
@@ -76,6 +78,11 @@ final class StorageCatalog extends InMemoryCatalog {
     TableMetadataParser.read(io, file);
     pointers.put(table, new Pointer(file, revisions.incrementAndGet()));
     return loadTable(table);
+  }
+
+  @Override
+  public List<TableIdentifier> listTables(Namespace namespace) {
+    return pointers.keySet().stream().filter(table -> table.namespace().equals(namespace)).toList();
   }
 
   @Override

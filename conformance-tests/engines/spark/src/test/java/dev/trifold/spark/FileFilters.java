@@ -60,14 +60,18 @@ final class FileFilters {
     }
   }
 
-  private FileFilters(DeltaWriter delta) {
-    reference = delta.inMemory();
+  private FileFilters(Dataset<Row> reference) {
+    this.reference = reference;
     leaves = leaves("", reference.schema()).toList();
   }
 
   /** Seeks every row of the files, and tests a range from each file and some columns for null. */
   static FileFilters onFiles(DeltaWriter delta, Collection<List<Row>> files, Random random) {
-    FileFilters result = new FileFilters(delta);
+    return onFiles(delta.inMemory(), files, random);
+  }
+
+  static FileFilters onFiles(Dataset<Row> reference, Collection<List<Row>> files, Random random) {
+    FileFilters result = new FileFilters(reference);
     List<Leaf> leaves = result.leaves;
     for (List<Row> file : files) {
       for (Row row : file) {
@@ -87,7 +91,7 @@ final class FileFilters {
 
   /** Seeks each distinct value of one column. */
   static FileFilters onColumn(DeltaWriter delta, String column) {
-    FileFilters result = new FileFilters(delta);
+    FileFilters result = new FileFilters(delta.inMemory());
     Leaf leaf = new Leaf(column, result.reference.schema().apply(column).dataType());
     delta.rows().collected().stream()
         .map(row -> leaf.term(EQUALS, leaf.in(row)))
@@ -107,13 +111,17 @@ final class FileFilters {
 
   /** Runs the filters as the branches of one query, each with a scan of its own. */
   void assertAgree(Format format, Dataset<Row> target) {
+    assertAgree(format.toString(), target);
+  }
+
+  void assertAgree(String format, Dataset<Row> target) {
     List<Dataset<Row>> branches =
         IntStream.range(0, filters.size())
             .mapToObj(i -> target.where(filters.get(i).toColumn()).select(lit(i), col("id")))
             .toList();
     List<List<Long>> found = Stream.<List<Long>>generate(ArrayList::new).limit(size()).toList();
     union(branches).collectAsList().forEach(row -> found.get(row.getInt(0)).add(row.getLong(1)));
-    assertSelected(format.toString(), found);
+    assertSelected(format, found);
 
     String[] counts =
         leaves.stream().map(leaf -> "count(" + leaf.path + ")").toArray(String[]::new);

@@ -38,6 +38,13 @@ record Filter(List<Term> terms) {
     }
   }
 
+  /** Each term as its column, its operator and its value. */
+  List<List<String>> texts() {
+    return terms.stream()
+        .map(term -> List.of(term.column(), term.operator().name(), "" + term.value()))
+        .toList();
+  }
+
   Column toColumn() {
     return terms.stream().map(Term::toColumn).reduce(Column::and).orElseThrow();
   }

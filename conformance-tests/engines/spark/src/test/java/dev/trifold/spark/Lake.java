@@ -47,6 +47,17 @@ final class Lake implements AutoCloseable {
         List.of(formats));
   }
 
+  /** A table that does not exist yet, which Iceberg's or Hudi's writers will make. */
+  SourceTable source(Format format) {
+    return new SourceTable(
+        format,
+        folder.resolve("sources").resolve("table_" + ++tables),
+        delta.newSession(),
+        iceberg.newSession(),
+        hudi.newSession(),
+        product);
+  }
+
   Product product() {
     return product;
   }

@@ -37,12 +37,8 @@ final class PyIceberg implements AutoCloseable {
   List<List<Long>> ids(List<Filter> filters) {
     List<List<Long>> found = new ArrayList<>();
     for (Filter filter : filters) {
-      List<List<String>> terms =
-          filter.terms().stream()
-              .map(term -> List.of(term.column(), term.operator().name(), "" + term.value()))
-              .toList();
       List<Long> ids = new ArrayList<>();
-      for (JsonNode id : python.call("ids", Map.of("table", location(), "terms", terms))) {
+      for (JsonNode id : python.call("ids", Map.of("table", location(), "terms", filter.texts()))) {
         ids.add(id.asLong());
       }
       found.add(ids);

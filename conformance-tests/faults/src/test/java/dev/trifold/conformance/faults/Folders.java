@@ -1,12 +1,12 @@
 package dev.trifold.conformance.faults;
 
-import dev.trifold.job.Jobs;
 import dev.trifold.plugins.Format;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Looks at what lies in storage. */
 final class Folders {
@@ -25,11 +25,11 @@ final class Folders {
   }
 
   /** Every file of the table that is not in a target's folder. */
-  static List<StoredFile> deltaFiles(Storage storage, Location table) {
+  static List<StoredFile> sourceFiles(Storage storage, Location table) {
     return filesBelow(storage, table).stream()
         .filter(
             file ->
-                Jobs.FORMATS.stream()
+                Stream.of(Format.values())
                     .allMatch(format -> file.location().relativeTo(of(table, format)).isEmpty()))
         .toList();
   }
@@ -37,6 +37,9 @@ final class Folders {
   /** Whether a reader would take the target's folder for a table. */
   static boolean holdsATable(Storage storage, Location table, Format format) {
     Location folder = of(table, format);
+    if (format == Format.DELTA) {
+      return !storage.list(folder.resolve("_delta_log"), "0").isEmpty();
+    }
     return format == Format.ICEBERG
         ? !storage.list(folder.resolve("metadata"), "v").isEmpty()
         : storage

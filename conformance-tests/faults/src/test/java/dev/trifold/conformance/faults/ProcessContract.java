@@ -2,7 +2,7 @@ package dev.trifold.conformance.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.trifold.job.Jobs;
+import dev.trifold.plugins.Format;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
@@ -19,7 +19,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,7 +31,7 @@ public abstract class ProcessContract {
   private static final int SPARE_ROUNDS = 5;
   private static final int SPARE_RACES = 10;
   private static final int BACKLOG = 8;
-  private static final int NEW_FILES_PER_COMMIT = 8;
+  private static final int NEW_FILES_FOR_EACH_FOLDER = 2;
 
   @TempDir Path folder;
   private final Random random = new Random(Long.getLong("faults.firstSeed", 0));
@@ -47,6 +46,10 @@ public abstract class ProcessContract {
   protected abstract int kills();
 
   protected abstract int races();
+
+  WatchedTable newTable(Location location, Random chance) {
+    return WatchedTable.ofDelta(storage(), location, chance);
+  }
 
   @BeforeEach
   void prepareLauncher() throws Exception {
@@ -84,15 +87,15 @@ public abstract class ProcessContract {
       table.commit(BACKLOG + random.nextInt(BACKLOG));
       List<Child> racers = new ArrayList<>(List.of(table.startSync(), table.startSync()));
       table.commit(1 + random.nextInt(BACKLOG));
-      List<StoredFile> before = Folders.deltaFiles(storage(), table.location);
+      List<StoredFile> before = Folders.sourceFiles(storage(), table.location);
       racers.addAll(List.of(table.startSync(), table.startSync()));
       int committers = 0;
       for (Child racer : racers) {
         committers += racer.awaitSuccess().contains("synced to") ? 1 : 0;
       }
       shared += committers > 1 ? 1 : 0;
-      assertThat(table.check()).containsOnly(table.writer.head().version());
-      assertThat(Folders.deltaFiles(storage(), table.location)).isEqualTo(before);
+      assertThat(table.check()).containsOnly(table.source.head());
+      assertThat(Folders.sourceFiles(storage(), table.location)).isEqualTo(before);
       if (race % 5 == 0 || race >= races()) {
         table.verify();
         table = new Table();
@@ -111,7 +114,7 @@ public abstract class ProcessContract {
     for (int killed = 0, attempts = 0; killed < kills; attempts++) {
       assertThat(attempts).as("syncs that ended before their kill").isLessThan(10 * kills + 20);
       long newest = Collections.max(table.check());
-      table.commit(newest + BACKLOG - table.writer.head().version());
+      table.commit(newest + BACKLOG - table.source.head());
       Set<String> before = table.namesOfOurs();
       long start = System.nanoTime();
       Child child = table.startSync();
@@ -120,13 +123,19 @@ public abstract class ProcessContract {
       } else {
         // Most of a short run is start-up, so most kills wait for some of the writes.
         table.awaitNewFiles(
-            child, before, 1 + random.nextInt(NEW_FILES_PER_COMMIT * (newest < 0 ? 1 : BACKLOG)));
+            child,
+            before,
+            1
+                + random.nextInt(
+                    NEW_FILES_FOR_EACH_FOLDER
+                        * table.source.foldersOfOurs().size()
+                        * (newest < 0 ? 1 : BACKLOG)));
         startUpMillis = 1 + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
       }
       child.process().destroyForcibly();
       if (child.awaitExit() == KILLED) {
         killed++;
-        boolean behind = Collections.min(table.check()) < table.writer.head().version();
+        boolean behind = Collections.min(table.check()) < table.source.head();
         whileWriting += behind && !table.namesOfOurs().equals(before) ? 1 : 0;
       } else {
         child.awaitSuccess();
@@ -138,37 +147,44 @@ public abstract class ProcessContract {
     return whileWriting;
   }
 
-  /** A Delta table, with readers on each of its targets. */
   private final class Table {
     final Location location = newTableLocation();
-    final DeltaWriter writer = new DeltaWriter(storage(), location, random);
-    private final List<Readers> readers =
-        Jobs.FORMATS.stream().map(format -> new Readers(storage(), writer, format)).toList();
+    final WatchedTable source = newTable(location, random);
 
     void commit(long commits) {
       for (int i = 0; i < commits; i++) {
-        writer.commitAnything(false);
+        source.commit();
       }
     }
 
     Child startSync() throws IOException {
       return launcher.trifold(
-          "sync", location.display(), "--to", "iceberg,hudi,hudi-mirror", "--keep-snapshots", "3");
+          "sync",
+          location.display(),
+          "--to",
+          source.targets().stream().map(Format::label).collect(Collectors.joining(",")),
+          "--keep-snapshots",
+          "3");
     }
 
     List<Long> check() {
-      return readers.stream().map(Readers::check).toList();
+      return source.check();
     }
 
     void verify() throws Exception {
-      assertThat(check()).containsOnly(writer.head().version());
-      String ok = "ok, equal to Delta version " + writer.head().version() + " in";
+      assertThat(check()).containsOnly(source.head());
       assertThat(launcher.trifold("verify", location.display()).awaitSuccess())
-          .contains("(iceberg): " + ok, "(hudi): " + ok, "(hudi-mirror): " + ok);
+          .contains(
+              source.targets().stream()
+                  .map(
+                      target ->
+                          "(%s): ok, equal to %s version %d in"
+                              .formatted(target.label(), source.title(), source.head()))
+                  .toList());
     }
 
     Set<String> namesOfOurs() {
-      return Stream.of("_iceberg/metadata", ".hoodie", "_hudi", "_hudi/.hoodie")
+      return source.foldersOfOurs().stream()
           .flatMap(below -> storage().list(location.resolve(below), "").stream())
           .map(StoredFile::name)
           .collect(Collectors.toSet());

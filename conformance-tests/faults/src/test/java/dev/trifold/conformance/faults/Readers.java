@@ -69,7 +69,7 @@ final class Readers implements InterceptedStorage.Interceptor {
       return version;
     }
     List<StoredFile> entryPoints =
-        format == Format.ICEBERG ? icebergEntryPoint() : hudiEntryPoints();
+        format == Format.ICEBERG ? icebergEntryPoint() : listedEntryPoints();
     if (!entryPoints.isEmpty()
         && entryPoints.equals(lastEntryPoints)
         && filesRead.entrySet().stream()
@@ -82,7 +82,9 @@ final class Readers implements InterceptedStorage.Interceptor {
       seen = writer.check(target());
       withdrawn = false;
     } catch (TrifoldException e) {
-      if (!mayBeWithdrawn || !e.is(ErrorCode.TARGET_WITHDRAWN)) {
+      // A Delta log that starts anew gives an error for a moment.
+      boolean restarts = format == Format.DELTA && e.getMessage().contains("being rebuilt");
+      if (!restarts && !(mayBeWithdrawn && e.is(ErrorCode.TARGET_WITHDRAWN))) {
         throw e;
       }
       withdrawn = true;
@@ -122,8 +124,10 @@ final class Readers implements InterceptedStorage.Interceptor {
     return last;
   }
 
-  /** Hudi's readers go by listings, in which they ignore only our claims and intents. */
-  private List<StoredFile> hudiEntryPoints() {
+  /**
+   * Hudi's and Delta's readers go by listings, in which they ignore only our claims and intents.
+   */
+  private List<StoredFile> listedEntryPoints() {
     return Folders.filesBelow(storage, folder).stream()
         .filter(file -> !file.name().startsWith("trifold-"))
         .toList();

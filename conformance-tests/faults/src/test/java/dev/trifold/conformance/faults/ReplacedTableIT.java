@@ -30,7 +30,7 @@ class ReplacedTableIT {
     dropped.writer.update();
     dropped.assertSyncs();
     dropped.storage.delete(
-        Folders.deltaFiles(dropped.storage, dropped.location).stream()
+        Folders.sourceFiles(dropped.storage, dropped.location).stream()
             .map(StoredFile::location)
             .toList());
     var table = new LocalTable(folder, format);

@@ -148,12 +148,15 @@ final class Simulation {
         }
       }
       catchUp();
+      // Delta's log is cut by the store's times, which a syncer's clock may trail.
+      world.clock.advance(Duration.ofMinutes(world.format == Format.DELTA ? 2 : 0));
     }
     Set<String> left = new TreeSet<>();
     storedFiles().stream().filter(afterTheStorm::contains).forEach(file -> left.add(file.name()));
     left.removeAll(
         List.of(
             "version-hint.text",
+            "_last_checkpoint",
             "hoodie.properties",
             OldestFile.NAME,
             ".hoodie_partition_metadata"));

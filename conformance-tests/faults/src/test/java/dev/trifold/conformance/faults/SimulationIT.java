@@ -83,7 +83,7 @@ class SimulationIT {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"ICEBERG", "HUDI", "HUDI_MIRROR"})
+  @EnumSource(names = {"ICEBERG", "HUDI", "HUDI_MIRROR", "DELTA"})
   void failsWhenPutIfAbsentIsBroken(Subject subject) {
     long seed =
         LongStream.range(0, 1000)
@@ -153,7 +153,7 @@ class SimulationIT {
                     .iterator()
                     .next()
                     .name()
-                    .matches("trifold-step-.*|.*\\.replacecommit|.*\\.metadata\\.json")) {
+                    .matches("trifold-step-.*|.*\\.replacecommit|.*\\.json")) {
               storage.delete(locations);
             }
             return proceed.get();

@@ -10,7 +10,9 @@ enum Subject {
   ICEBERG(Format.ICEBERG, Optional.empty()),
   ICEBERG_OF_COPIES(Format.ICEBERG, Optional.of(Rewrite.ALL)),
   HUDI(Format.HUDI, Optional.empty()),
-  HUDI_MIRROR(Format.HUDI_MIRROR, Optional.empty());
+  HUDI_MIRROR(Format.HUDI_MIRROR, Optional.empty()),
+  DELTA(Format.DELTA, Optional.empty()),
+  DELTA_OF_COPIES(Format.DELTA, Optional.of(Rewrite.ALL));
 
   final Format format;
 
@@ -22,15 +24,15 @@ enum Subject {
     this.rewrite = rewrite;
   }
 
-  /** Every seed runs a target that shares files, and three in four also one that copies them. */
+  /** Every seed runs a target that shares files, and one that copies them. */
   static List<Subject> of(long seed) {
     if (seed % 2 == 0) {
-      return List.of(ICEBERG, HUDI_MIRROR);
+      return seed % 4 == 0 ? List.of(ICEBERG, HUDI_MIRROR, DELTA) : List.of(ICEBERG, HUDI_MIRROR);
     }
-    return seed % 4 == 1 ? List.of(HUDI, ICEBERG_OF_COPIES) : List.of(HUDI);
+    return List.of(HUDI, seed % 4 == 1 ? ICEBERG_OF_COPIES : DELTA_OF_COPIES);
   }
 
   boolean copies() {
-    return this == ICEBERG_OF_COPIES || this == HUDI_MIRROR;
+    return rewrite.isPresent() || this == HUDI_MIRROR;
   }
 }

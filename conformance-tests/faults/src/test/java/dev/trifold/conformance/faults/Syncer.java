@@ -1,9 +1,13 @@
 package dev.trifold.conformance.faults;
 
+import dev.trifold.delta.DeltaProvider;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.job.Jobs;
+import dev.trifold.parquet.ParquetFiles;
+import dev.trifold.parquet.SharedFooters;
 import dev.trifold.spi.SyncContext;
+import dev.trifold.spi.TargetRef;
+import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.InterceptedStorage.Call;
 import dev.trifold.storage.Location;
@@ -79,6 +83,10 @@ final class Syncer implements InterceptedStorage.Interceptor {
             storage.write((Location) arguments[0], ((Storage.Content) arguments[1]).toArray());
             return null;
           }
+          if (method.getName().equals("createIfAbsent")
+              && arguments[1] instanceof Storage.Content content) {
+            return storage.createIfAbsent((Location) arguments[0], content.toArray());
+          }
           try {
             return method.isDefault()
                 ? InvocationHandler.invokeDefault(proxy, method, arguments)
@@ -117,13 +125,7 @@ final class Syncer implements InterceptedStorage.Interceptor {
   /** Empty if the process crashed. */
   Optional<SyncResult> sync(boolean full) {
     if (crashed || !staysWarm || process.isEmpty()) {
-      process =
-          Optional.of(
-              Jobs.of(
-                      world.writer.location(),
-                      world.scenario.settings().rewriting(world.subject.rewrite),
-                      context)
-                  .open(world.format.provider()));
+      process = Optional.of(open());
       crashed = false;
     }
     world.note(name, full ? "sync --full" : "sync", staysWarm ? "warm" : "cold");
@@ -148,6 +150,20 @@ final class Syncer implements InterceptedStorage.Interceptor {
       world.violate(e);
     }
     return Optional.empty();
+  }
+
+  /**
+   * Not by a job, which would give a Delta table no Delta target. A target cannot tell its source's
+   * format.
+   */
+  private TargetSync open() {
+    Location table = world.writer.location();
+    TargetSettings settings = world.scenario.settings().rewriting(world.subject.rewrite);
+    return new TargetSync(
+        new DeltaProvider().open(table, context),
+        new ParquetFiles(context, SharedFooters.NONE),
+        TargetRef.in(table, world.format.provider(), settings, context),
+        List.of());
   }
 
   /** A sync may fail for a cause that it met, but must not report damage or a false success. */

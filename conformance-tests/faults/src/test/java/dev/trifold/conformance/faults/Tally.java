@@ -54,7 +54,7 @@ final class Tally {
     }
     boolean deletesCommits =
         event.action().equals("DELETE true")
-            && (event.detail().contains(".metadata.json") || event.detail().contains("commit"));
+            && (event.detail().contains(".json") || event.detail().contains("commit"));
     return deletesCommits ? "clean-ups" : event.action().split(" ")[0];
   }
 }

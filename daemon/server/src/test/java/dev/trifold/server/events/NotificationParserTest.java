@@ -122,6 +122,23 @@ class NotificationParserTest {
 
   @ParameterizedTest
   @EnumSource
+  void eventsAboutIcebergsAndHudisCommitsNameTheirTable(Sender sender) throws Malformed {
+    for (String key :
+        List.of(
+            "t/metadata/v3.metadata.json",
+            "t/.hoodie/20260101000000000.commit",
+            "t/.hoodie/timeline/20260101000000000_20260101000000001.replacecommit")) {
+      assertThat(sender.event.apply(key).parse())
+          .as(key)
+          .singleElement()
+          .satisfies(
+              commit ->
+                  assertThat(commit.spellings()).contains(new Location("s3", "my.lake", "/t")));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void eventsAboutOtherFilesNameNoTable(Sender sender) throws Malformed {
     for (String key :
         List.of(

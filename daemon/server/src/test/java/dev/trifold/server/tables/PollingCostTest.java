@@ -28,7 +28,10 @@ class PollingCostTest extends SchedulerFixture {
   void aThousandIdleTablesCostLittleAtThePricesOfS3() {
     double polling = dollarsAMonth("", 1, ofHours(1));
 
-    assertThat(calls).allMatch(call -> call.matches("(LIST|STAT) .*|READ .*/_delta_log/(0+[01].json|_last_checkpoint)"));
+    assertThat(calls)
+        .allMatch(
+            call ->
+                call.matches("(LIST|STAT) .*|READ .*/_delta_log/(0+[01].json|_last_checkpoint)"));
     // No audit falls into that hour. The next test shows that they cost less than the rest.
     assertThat(polling).isLessThan(100 - 5);
   }

@@ -110,6 +110,16 @@ final class Lake implements AutoCloseable {
     return startTrifold(arguments).awaitSuccess();
   }
 
+  void register(String table) throws IOException, InterruptedException {
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + daemonPort + "/api/v1/tables"))
+            .header("Content-Type", "application/json")
+            .POST(HttpRequest.BodyPublishers.ofString("{\"path\": \"" + table + "\"}"))
+            .build();
+    HttpResponse<String> reply = http.send(request, HttpResponse.BodyHandlers.ofString());
+    assertThat(reply.statusCode()).as(reply.body()).isLessThan(300);
+  }
+
   /** Sends a Kafka message for a served table, and waits until the daemon has synced its head. */
   void announce(String table) throws Exception {
     String head = spark("DESCRIBE HISTORY %s LIMIT 1", delta(table)).get(0).split("\\|")[0];

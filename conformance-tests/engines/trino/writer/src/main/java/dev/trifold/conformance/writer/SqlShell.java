@@ -6,6 +6,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.util.List;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
@@ -24,7 +25,7 @@ public final class SqlShell {
       spark.sparkContext().setLogLevel("ERROR");
       for (String sql = in.readLine(); sql != null; sql = in.readLine()) {
         try {
-          for (Row row : spark.sql(sql).collectAsList()) {
+          for (Row row : run(spark, sql)) {
             out.println("row " + row.mkString("|"));
           }
           out.println("done");
@@ -33,6 +34,26 @@ public final class SqlShell {
         }
       }
     }
+  }
+
+  /** Hudi's SQL would need a session of its own, so {@code UPSERT path query} stands in for it. */
+  private static List<Row> run(SparkSession spark, String sql) {
+    String[] words = sql.split(" ", 3);
+    if (!words[0].equals("UPSERT")) {
+      return spark.sql(sql).collectAsList();
+    }
+    spark
+        .sql(words[2])
+        .write()
+        .format("hudi")
+        .mode("append")
+        .option("hoodie.table.name", "upserted")
+        .option("hoodie.datasource.write.recordkey.field", "id")
+        .option("hoodie.datasource.write.partitionpath.field", "zone")
+        .option("hoodie.embed.timeline.server", false)
+        .option("hoodie.metadata.enable", false)
+        .save(words[1]);
+    return List.of();
   }
 
   private static SparkSession session(String endpoint) {
