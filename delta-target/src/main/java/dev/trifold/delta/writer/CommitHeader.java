@@ -26,6 +26,7 @@ import java.util.Set;
  * stands. Its JSON is a stored format.
  *
  * @param table the source's location, to which the paths lead
+ * @param removedFile one of the source's files that this very commit removed, or empty. No later commit names it, since a path may hold a value that is to be erased.
  * @param withdrawnFor the code of the cause, or empty
  */
 record CommitHeader(
@@ -34,8 +35,7 @@ record CommitHeader(
     Synced synced,
     Contents contents,
     Wishes wishes,
-    History history,
-    String withdrawnFor) {
+    History history, String removedFile, String withdrawnFor) {
   static final int FORMAT = 1;
   static final JsonMapper JSON = new JsonMapper();
 
@@ -75,8 +75,9 @@ record CommitHeader(
       List<String> features,
       long files,
       long bytes,
-      long ownFiles,
-      String leftOut) {}
+      long ownFiles, String leftOut) {
+boolean hasVectors() { return features.contains(DeltaActions.VECTORS); }
+}
 
   /** The settings that are remembered. */
   record Wishes(Rewrite rewrite, Set<Reader> readers, int keep) {
@@ -104,8 +105,8 @@ record CommitHeader(
    */
   record History(long start, long floor, boolean erased, List<Removal> removals) {}
 
-  /** A commit, with the source version that it holds, and one of the files that it removed. */
-  record Removal(long commit, long version, String file) {}
+/** The commits from {@code first} to {@code commit}, which holds this source version, removed files. */
+  record Removal(long first, long commit, long version) {}
 
   Position position() {
     return new Position(
@@ -131,7 +132,7 @@ record CommitHeader(
   }
 
   CommitHeader with(History other, String otherWithdrawal) {
-    return new CommitHeader(format, table, synced, contents, wishes, other, otherWithdrawal);
+    return new CommitHeader(format, table, synced, contents, wishes, other, "", otherWithdrawal);
   }
 
   /** Empty if the commit is another writer's. */

@@ -82,7 +82,7 @@ final class DeltaActions {
     return protocol;
   }
 
-  static ObjectNode metadata(String id, TableState state, DeltaLayout layout) {
+  static ObjectNode metadata(String id, TableState state, DeltaLayout layout, boolean hasVectors) {
     boolean mapped = layout.mapping() != DeltaLayout.Mapping.NONE;
     ObjectNode metadata = object().put("id", id);
     state.description().ifPresent(text -> metadata.put("description", text));
@@ -100,8 +100,11 @@ final class DeltaActions {
     if (Column.allOf(state.schema()).size() > USUAL_INDEXED_COLUMNS) {
       configuration.put("delta.dataSkippingNumIndexedCols", Integer.toString(MAX_INDEXED_COLUMNS));
     }
-    if (mapped) {
-      int highest =
+    if (hasVectors) {
+  // Without it, delta-rs filters a file's rows before it applies the vector, and so drops others.
+  configuration.put("delta.enableDeletionVectors", "true");
+}
+if (mapped) { int highest =
           Column.allOf(state.schema()).stream()
               .mapToInt(column -> column.field().id().orElse(0))
               .max()
@@ -127,7 +130,7 @@ final class DeltaActions {
             Duration.ZERO,
             Set.of(),
             false),
-        DeltaLayout.plain(schema, false));
+        DeltaLayout.plain(schema, false), false);
   }
 
   static byte[] checksum(CommitHeader header, long version, ObjectNode metadata) {

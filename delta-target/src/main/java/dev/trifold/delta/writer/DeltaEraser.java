@@ -1,5 +1,9 @@
 package dev.trifold.delta.writer;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.NavigableMap;
+import java.util.Set;
+import dev.trifold.storage.StoredFile;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.spi.Eraser;
 import dev.trifold.storage.Location;
@@ -20,6 +24,9 @@ final class DeltaEraser implements Eraser {
 
   private final TargetLog log;
   private final LogUpkeep upkeep;
+
+/** What each commit says of the files that it removed. */
+private final Map<StoredFile, Optional<String>> removedBy = new ConcurrentHashMap<>();
 
   DeltaEraser(TargetLog log, LogUpkeep upkeep) {
     this.log = log;
@@ -47,7 +54,7 @@ final class DeltaEraser implements Eraser {
       CommitHeader.Removal later = removals.remove(first + 1);
       removals.set(
           first,
-          new CommitHeader.Removal(later.commit(), later.version(), removals.get(first).file()));
+          new CommitHeader.Removal(removals.get(first).first(), later.commit(), later.version()));
     }
     return new CommitHeader.History(before.start(), before.floor(), before.erased(), removals);
   }
@@ -60,19 +67,30 @@ final class DeltaEraser implements Eraser {
         .toList();
   }
 
-  /** A copy's name does not tell its source's, so one that a snapshot removed is erased at once. */
+/** A copy's name does not tell its source's, so one that a snapshot removed is erased at once. */
   @Override
   public List<Removal> removals() {
-    return kept(log.head()).stream()
-        .map(
-            removal ->
-                new Removal(
-                    removal.version(),
-                    Optional.of(removal.file())
-                        .filter(file -> !file.isEmpty())
-                        .map(Location::parse),
-                    Instant.EPOCH))
-        .toList();
+    DeltaHead head = log.listed();
+    NavigableMap<Long, StoredFile> commits = head.listed().of(LogContents.Kind.COMMIT);
+    removedBy.keySet().retainAll(Set.copyOf(commits.values()));
+    return head.folder().context().ioExecutor().map(kept(head), removal ->
+        new Removal(
+            removal.version(),
+            commits.subMap(removal.first(), true, removal.commit(), true).values().stream()
+                .map(commit -> removedBy(commit, head.folder()))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .filter(file -> !file.isEmpty())
+                .map(Location::parse),
+            Instant.EPOCH));
+  }
+
+  /** Empty if it removed none, and empty text if it knows the path of none. */
+  private Optional<String> removedBy(StoredFile commit, DeltaFolder folder) {
+    if (!removedBy.containsKey(commit)) { removedBy.put(commit, CommitHeader.read(folder, commit)
+          .filter(header -> header.history().removals().stream().anyMatch(removal -> removal.commit() == LogContents.versionOf(commit)))
+          .map(CommitHeader::removedFile)); }
+return removedBy.getOrDefault(commit, Optional.empty());
   }
 
   /** The commit that removed a file names it, so the log starts after that one. */
@@ -128,8 +146,7 @@ final class DeltaEraser implements Eraser {
             header.synced(),
             nothing,
             header.wishes(),
-            new CommitHeader.History(version, version, true, List.of()),
-            header.withdrawnFor()),
+            new CommitHeader.History(version, version, true, List.of()), "", header.withdrawnFor()),
         "ERASE",
         Optional.of(DeltaActions.blankMetadata(header)),
         out -> {});

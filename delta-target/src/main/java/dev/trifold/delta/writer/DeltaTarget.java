@@ -29,12 +29,14 @@ final class DeltaTarget
     implements Target, Erasing, Explaining, Publishable, SelfChecking, Withdrawable {
   private final TargetLog log;
   private final LogUpkeep upkeep;
-  private final LayoutChoice choice = new LayoutChoice();
+  private final Eraser eraser;
+private final LayoutChoice choice = new LayoutChoice();
   private final Optional<Boolean> atRoot;
 
   DeltaTarget(DeltaHeadReader reader, TargetSettings settings) {
     this.log = new TargetLog(reader, settings);
     this.upkeep = new LogUpkeep(log);
+this.eraser = new DeltaEraser(log, upkeep);
     this.atRoot =
         Optional.ofNullable(settings.choices().get(DeltaFolder.AT_ROOT.key())).map("on"::equals);
   }
@@ -136,7 +138,7 @@ final class DeltaTarget
     return log.head()
         .header()
         .filter(any -> log.head().fault().isEmpty())
-        .map(any -> new DeltaEraser(log, upkeep));
+        .map(any -> eraser);
   }
 
   @Override

@@ -180,18 +180,18 @@ final class DeltaWrite implements Write {
                 header -> header.synced().tableId().equals(position.tableId()) || base.isPresent())
             .map(header -> header.contents().id())
             .orElseGet(() -> UUID.randomUUID().toString());
-    ObjectNode metadata = DeltaActions.metadata(id, state, layout);
-    boolean hadVectors =
-        incremental && base.orElseThrow().contents().features().contains(DeltaActions.VECTORS);
-    var header =
+    boolean hasVectors = ledger.hasVectors() || (incremental && base.orElseThrow().contents().hasVectors());
+ObjectNode metadata = DeltaActions.metadata(id, state, layout, hasVectors);
+var header =
         new CommitHeader(
             CommitHeader.FORMAT,
             head.folder().place().table().toString(),
             CommitHeader.Synced.of(position),
             ledger.contents(
-                id, LayoutChoice.definitionOf(metadata), layout, hadVectors, leftOut.text()),
+                id, LayoutChoice.definitionOf(metadata), layout, hasVectors, leftOut.text()),
             log.wishes(),
             history(head, position),
+ledger.lastRemoved().map(Location::toString).orElse(""),
             base.map(CommitHeader::withdrawnFor).orElse(""));
     Storage.Content actions = ledger.finish();
     tried = true;
@@ -213,11 +213,8 @@ final class DeltaWrite implements Write {
         ledger.removed() == 0
             ? Optional.empty()
             : Optional.of(
-                new CommitHeader.Removal(
-                    version,
-                    position.version(),
-                    ledger.lastRemoved().map(Location::toString).orElse("")));
-    return DeltaEraser.historyWith(head, removal);
+                new CommitHeader.Removal(version, version, position.version()));
+return DeltaEraser.historyWith(head, removal);
   }
 
   @Override

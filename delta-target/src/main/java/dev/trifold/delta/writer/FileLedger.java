@@ -156,12 +156,12 @@ final class FileLedger implements AutoCloseable {
   }
 
   CommitHeader.Contents contents(
-      String id, String definition, DeltaLayout layout, boolean hadVectors, String leftOut) {
+      String id, String definition, DeltaLayout layout, boolean withVectors, String leftOut) {
     return new CommitHeader.Contents(
         id,
         definition,
         layout,
-        DeltaActions.features(state.schema(), layout, hasVectors || hadVectors),
+        DeltaActions.features(state.schema(), layout, withVectors),
         files,
         bytes,
         ownFiles,
@@ -180,7 +180,9 @@ final class FileLedger implements AutoCloseable {
     return before;
   }
 
-  long added() {
+  boolean hasVectors() { return hasVectors; }
+
+long added() {
     return added;
   }
 

@@ -55,7 +55,7 @@ final class LogUpkeep {
       hint(0);
     }
     if (head.isRestarting()) {
-      log.commit(header, "REBUILD");
+      log.commit(header.with(header.history(), header.withdrawnFor()), "REBUILD");
     }
   }
 

@@ -21,7 +21,7 @@ public interface Eraser {
    */
   record Removal(long version, Optional<Location> file, Instant presumedGoneAt) {}
 
-  /** Oldest first. Reads nothing. */
+  /** Oldest first. A warm target reads nothing. */
   List<Removal> removals();
 
   /**
