@@ -35,7 +35,7 @@ import org.apache.parquet.schema.MessageTypeParser;
  */
 final class Contents {
   static final int ROWS = 10;
-  private static final int USUAL_COLUMNS = 20;
+  static final int USUAL_COLUMNS = 20;
   private static final int POOL = 1024;
   private static final DateTimeFormatter MILLIS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSX", Locale.ROOT)
@@ -97,12 +97,17 @@ final class Contents {
   }
 
   Contents(Path folder, int columns) throws IOException {
+    this(folder, columns, false);
+  }
+
+  /** With field ids, which count from 1, the files are as Iceberg's writers make them. */
+  Contents(Path folder, int columns, boolean withIds) throws IOException {
     this.folder = Files.createDirectories(folder);
     this.columns = columns;
     this.schema =
         MessageTypeParser.parseMessageType(
             IntStream.range(0, columns)
-                .mapToObj(i -> "optional " + kindOf(i).parquetType.replace("%s", nameOf(i)) + ";")
+                .mapToObj(i -> "optional " + kindOf(i).parquetType.replace("%s", nameOf(i)) + (withIds ? " = " + (i + 1) : "") + ";")
                 .collect(Collectors.joining(" ", "message table {", "}")));
   }
 
@@ -113,7 +118,9 @@ final class Contents {
     return types;
   }
 
-  Content of(int fileNumber) throws IOException {
+  MessageType schema() { return schema; }
+
+Content of(int fileNumber) throws IOException {
     int seed = fileNumber % POOL;
     Content content = made.get(seed);
     if (content == null) {

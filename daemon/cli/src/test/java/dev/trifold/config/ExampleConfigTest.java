@@ -1,5 +1,6 @@
 package dev.trifold.config;
 
+import dev.trifold.job.SourceKeys;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -77,7 +78,7 @@ class ExampleConfigTest {
             Stream.concat(
                     Stream.of(
                         TableKeys.shared(Jobs.PLUGINS),
-                        List.<Setting<?>>of(OutputTemplate.setting(Jobs.PLUGINS, folder))),
+                        List.<Setting<?>>of(OutputTemplate.setting(Jobs.PLUGINS, folder), SourceKeys.entry(Jobs.PLUGINS))),
                     Jobs.PLUGINS.sections().stream().map(Section::settings))
                 .flatMap(List::stream)
                 .map(Setting::key))

@@ -81,7 +81,7 @@ final class FileLedger implements AutoCloseable {
     String encoded = stats.encode(file);
     long vectorId = HeldFile.digestOf(resolved.source().deletionVector().map(DeletionVector::id));
     long digest =
-        Fingerprint.mix(Fingerprint.of(encoded).low() + vectorId)
+        Fingerprint.mix(encoded.hashCode() + vectorId)
             + Fingerprint.of(path + " " + file.bytes() + partition + partition.containsValue(null))
                 .low();
     Optional<DeletionVector> vector = file.deletionVector().filter(rows -> rows.cardinality() > 0);

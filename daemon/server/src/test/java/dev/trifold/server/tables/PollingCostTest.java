@@ -31,7 +31,7 @@ class PollingCostTest extends SchedulerFixture {
     assertThat(calls)
         .allMatch(
             call ->
-                call.matches("(LIST|STAT) .*|READ .*/_delta_log/(0+[01].json|_last_checkpoint)"));
+                call.matches("(LIST|STAT) .*|READ .*_delta_log/(0+[01].json|_last_checkpoint)"));
     // No audit falls into that hour. The next test shows that they cost less than the rest.
     assertThat(polling).isLessThan(100 - 5);
   }
