@@ -51,6 +51,11 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.18.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.10</version>
+    </dependency>
   </dependencies>
 
   <build>

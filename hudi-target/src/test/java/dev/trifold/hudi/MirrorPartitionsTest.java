@@ -164,13 +164,7 @@ class MirrorPartitionsTest extends MirrorFixture {
 
   private void choose(String partitions) {
     settings =
-        new TargetSettings(
-            Map.of("mirror_partitions", partitions),
-            OptionalInt.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            Duration.ZERO,
-            false);
+        new TargetSettings(Map.of("mirror_partitions", partitions), OptionalInt.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO, false);
   }
 
   private List<String> foldersWith(String name) {

@@ -334,14 +334,8 @@ final class IcebergTarget
                 .isPresent()
             || FormatVersion.askedIn(settings).orElse(2) > metadata.formatVersion()
             || settings.keepSnapshots().orElse(metadata.keepSnapshots())
-                != metadata.keepSnapshots();
-    return new TargetCommit(
-        metadata.position(),
-        folder.root(),
-        folder.metadataFile(base.version()),
-        outdated,
-        moved,
-        metadata.withdrawnFor());
+                != metadata.keepSnapshots() || !settings.keepFor().orElse(metadata.keepFor()).equals(metadata.keepFor());
+    return new TargetCommit(metadata.position(), folder.root(), folder.metadataFile(base.version()), outdated, moved, metadata.withdrawnFor(), metadata.mainLine().stream().findFirst().map(oldest -> Instant.ofEpochMilli(oldest.timeMillis())));
   }
 
   private SnapshotManifests manifestsOf(MetadataJson metadata) {

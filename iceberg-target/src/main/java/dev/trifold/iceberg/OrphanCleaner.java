@@ -203,7 +203,7 @@ final class OrphanCleaner {
     // One version more, since a list is written a moment before its commit.
     before = Math.max(0, before - 1);
     long snapshots = 0;
-    while (before > 0 && snapshots < metadata.keepSnapshots()) {
+    while (before > 0 && snapshots < metadata.historyLength()) {
       snapshots += requireNonNull(lists.get(versions.get(--before))).size();
     }
     long oldest = versions.isEmpty() ? horizon : versions.get(before);

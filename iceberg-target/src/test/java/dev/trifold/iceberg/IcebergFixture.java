@@ -59,13 +59,7 @@ abstract class IcebergFixture {
     return TargetRef.in(
         table,
         new IcebergProvider(),
-        new TargetSettings(
-            settings.choices(),
-            settings.keepSnapshots(),
-            settings.rewrite(),
-            settings.readers(),
-            readerGrace,
-            settings.dryRun()),
+        new TargetSettings(settings.choices(), settings.keepSnapshots(), Optional.empty(), settings.rewrite(), settings.readers(), readerGrace, settings.dryRun()),
         new SyncContext(calls.storage(), ParallelCalls.NONE, clock));
   }
 

@@ -1,5 +1,6 @@
 package dev.trifold.cli;
 
+import java.time.temporal.ChronoUnit;
 import dev.trifold.api.StatusReport;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
@@ -110,6 +111,7 @@ final class StatusCommand extends LakeCommand {
                   + Durations.format(status.lag()));
       case FAILED -> {}
     }
+    report.historySince().ifPresent(since -> output.line("  time travel reaches back to " + since.truncatedTo(ChronoUnit.SECONDS)));
     error.ifPresent(e -> output.error(status.table(), status.target(), e, ""));
     output.warnings(status.table(), status.target(), status.warnings());
   }

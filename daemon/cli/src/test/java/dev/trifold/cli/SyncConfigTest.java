@@ -29,10 +29,9 @@ class SyncConfigTest {
         prefixes: [{path: lake, exclude: '*_tmp', schedule: '@daily'}, mistyped]
         tables: [{path: lake/b, to: hudi}]
         """);
-    new Registry(folder.resolve("registry.json"))
-        .put(
+    new Registry(new LocalStorage(), Location.of(folder.resolve("registry.json"))).update(
             Location.of(folder.toRealPath().resolve("lake/paused")),
-            Registration.of(Registration.Membership.CONFIGURED).withPaused(true));
+            old -> Registration.of(Registration.Membership.CONFIGURED).withPaused(true));
   }
 
   @Test

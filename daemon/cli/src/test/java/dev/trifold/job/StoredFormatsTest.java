@@ -1,5 +1,6 @@
 package dev.trifold.job;
 
+import dev.trifold.storage.LocalStorage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -133,13 +134,7 @@ class StoredFormatsTest {
     assertThat(job.target(mirror).admin().readBack().partitionBy()).isEmpty();
 
     var asked =
-        new TargetSettings(
-            Map.of("mirror_partitions", "on"),
-            OptionalInt.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            Duration.ZERO,
-            false);
+        new TargetSettings(Map.of("mirror_partitions", "on"), OptionalInt.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO, false);
     assertThat(job.with(asked).open(mirror).run(SyncOptions.DEFAULT).error()).isEmpty();
 
     assertThat(job.target(mirror).admin().readBack().partitionBy()).containsExactly("city");
@@ -158,7 +153,7 @@ class StoredFormatsTest {
             """,
             UTF_8);
 
-    var registry = new Registry(file);
+    var registry = new Registry(new LocalStorage(), Location.of(file));
 
     Registration first = registry.get(StoredLake.ROOT.resolve("a"));
     assertThat(first.membership()).isEqualTo(Registration.Membership.REGISTERED);

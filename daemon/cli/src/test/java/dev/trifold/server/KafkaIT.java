@@ -53,7 +53,7 @@ class KafkaIT extends DaemonFixture {
     assertThat(daemon.runs("sales.orders", "iceberg"))
         .containsExactly("poll synced", "notification synced");
     assertThat(daemon.statusOf("POST", "/api/v1/tables", "{\"path\":\"s3://lake/sales/orders\"}"))
-        .isEqualTo(409);
+        .isEqualTo(201);
   }
 
   @Test

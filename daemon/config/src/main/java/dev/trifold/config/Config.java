@@ -32,7 +32,7 @@ public record Config(
     Optional<SqsSettings> sqs,
     int workers,
     Optional<Duration> discoverEvery,
-    Path registry,
+    Location registry,
     boolean jsonLogs) {
 
   /** Refuses a config that would sync nothing. */

@@ -1,5 +1,6 @@
 package dev.trifold.config;
 
+import java.nio.file.Files;
 import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
 import dev.trifold.catalog.NameTemplate;
@@ -98,9 +99,7 @@ public final class ConfigReader {
             SqsSettings.read(flags.find("--sqs"), root.get("sqs")),
             option("--workers", "workers").map(n -> n.integer(2, 1024)).orElse(DEFAULT_WORKERS),
             option("--discover-every", "discover_every").map(TableKeys::interval),
-            flags
-                .file("--registry", root.find("registry"), folder)
-                .orElse(DEFAULT_REGISTRY.toAbsolutePath()),
+            registry(),
             option("--log-format", "log_format")
                 .map(format -> format.oneOf(List.of("text", "json")).equals("json"))
                 .orElse(false));
@@ -173,18 +172,30 @@ public final class ConfigReader {
     Map<Location, ConfigNode> entries = new LinkedHashMap<>();
     for (ConfigNode item : root.get(section).items()) {
       ConfigNode entry = expanded(item, "path");
-      if (entries.put(location(entry.require("path")), entry) != null) {
+      if (entries.put(location(entry.require("path"), folder), entry) != null) {
         throw entry.error("This path is already listed in " + section + ".", "Merge the entries.");
       }
     }
     return entries;
   }
 
-  private Location location(ConfigNode path) {
+  /** A folder stands for the file of the usual name in it. */
+  private Location registry() {
+    Optional<ConfigNode> flag = flags.find("--registry");
+    Optional<ConfigNode> typed = flag.or(() -> root.find("registry"));
+    if (typed.isEmpty()) {
+      return Location.of(DEFAULT_REGISTRY.toAbsolutePath());
+    }
+    Location place = location(typed.get(), flag.isPresent() ? Path.of("") : folder);
+    boolean isFolder = typed.get().text().endsWith("/") || (place.isLocal() ? Files.isDirectory(Path.of(place.path())) : !place.name().endsWith(".json"));
+    return isFolder ? place.resolve(DEFAULT_REGISTRY.getFileName().toString()) : place;
+  }
+
+  private Location location(ConfigNode path, Path base) {
     String typed = path.text();
     Location location;
     try {
-      location = followable(plugins.locate(typed, folder));
+      location = followable(plugins.locate(typed, base));
     } catch (TrifoldException e) {
       throw path.error(e.problem(), e.remedy());
     }

@@ -16,8 +16,7 @@ public record HttpSettings(
     InetAddress bind,
     int port,
     Optional<Path> tokenFile,
-    List<ReadToken> readTokens,
-    Optional<Tls> tls,
+    List<ReadToken> readTokens, Optional<OidcSettings> oidc, Optional<Tls> tls,
     boolean proxyEndsTls) {
   private static final String TOKEN_VARIABLE = "TRIFOLD_TOKEN";
   private static final String READ_TOKEN_VARIABLE = "TRIFOLD_READ_TOKEN";
@@ -29,7 +28,7 @@ public record HttpSettings(
   static HttpSettings read(
       ConfigNode section, Flags flags, Path folder, Map<String, String> environment) {
     section.allowing(
-        List.of("bind", "port", "token_file", "read_tokens", "tls_cert", "tls_key", "tls_proxy"));
+        List.of("bind", "port", "token_file", "read_tokens", "oidc", "tls_cert", "tls_key", "tls_proxy"));
     return new HttpSettings(
         address(
             flags
@@ -43,7 +42,7 @@ public record HttpSettings(
             .orElse(DEFAULT_PORT),
         flags.file("--token-file", section.find("token_file"), folder),
         readTokens(section.get("read_tokens"), folder, environment),
-        tls(section, flags, folder),
+        section.find("oidc").map(OidcSettings::read), tls(section, flags, folder),
         section.find("tls_proxy").map(ConfigNode::bool).orElse(false));
   }
 
@@ -58,7 +57,7 @@ public record HttpSettings(
             .or(() -> Optional.ofNullable(environment.get(TOKEN_VARIABLE)))
             .map(String::strip)
             .filter(text -> !text.isEmpty());
-    if (token.isEmpty() && readTokens.isEmpty() && !bind.isLoopbackAddress()) {
+    if (token.isEmpty() && readTokens.isEmpty() && oidc.isEmpty() && !bind.isLoopbackAddress()) {
       throw TrifoldException.usage(
           ErrorCode.TOKEN_REQUIRED,
           "Other machines could reach " + bind.getHostAddress() + ", and no token is set.",
@@ -74,7 +73,7 @@ public record HttpSettings(
     if (!secret.isEmpty()) {
       tokens.add(
           new ReadToken(
-              READ_TOKEN_VARIABLE, Optional.of(secret), Optional.empty(), Optional.empty(), false));
+              READ_TOKEN_VARIABLE, Optional.of(secret), Optional.empty(), new Rights(false, Rights.Namespaces.ALL, Rights.Namespaces.NONE)));
     }
     named.fields().forEach((name, entry) -> tokens.add(ReadToken.read(name, entry, folder)));
     return List.copyOf(tokens);

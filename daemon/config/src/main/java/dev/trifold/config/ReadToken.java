@@ -12,15 +12,12 @@ import java.util.Set;
 /**
  * A token that can change nothing. It is either given or kept in a file.
  *
- * @param namespaces the only ones that it may see; all if absent
- * @param credentials whether it gets vended credentials, and so can read the rows
  */
 public record ReadToken(
     String name,
     Optional<String> given,
     Optional<Path> file,
-    Optional<List<String>> namespaces,
-    boolean credentials) {
+    Rights rights) {
   private static final Set<String> KEYS =
       Set.of("token", "token_file", "namespaces", "credentials");
 
@@ -47,9 +44,8 @@ public record ReadToken(
         entry
             .find("token_file")
             .map(path -> path.parsed(folder::resolve, "Write the path of a file.")),
-        entry.find("namespaces").map(ReadToken::namespaces),
-        entry.find("credentials").map(ConfigNode::bool).orElse(false));
-  }
+        Rights.read(entry));
+}
 
   /** Reads the file, if the token is kept in one. */
   public String secret() {
@@ -71,11 +67,5 @@ public record ReadToken(
     return name;
   }
 
-  private static List<String> namespaces(ConfigNode list) {
-    // An unset variable must not turn a limited token into one that sees everything.
-    if (list.words().isEmpty()) {
-      throw list.error("namespaces is empty.", "Name some, or remove the key to allow all.");
-    }
-    return list.words().stream().map(ConfigNode::text).toList();
-  }
+
 }

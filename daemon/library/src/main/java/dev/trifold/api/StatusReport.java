@@ -1,5 +1,7 @@
 package dev.trifold.api;
 
+import java.time.Instant;
+import java.util.Optional;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.sync.TargetStatus;
 import java.time.Duration;
@@ -44,6 +46,11 @@ public final class StatusReport extends Report {
     return found.synced().flatMap(TargetCommit::withdrawnFor).isPresent();
   }
 
+  /** How far back time travel reaches. Empty for Hudi. */
+  public Optional<Instant> historySince() {
+    return found.synced().flatMap(TargetCommit::historySince);
+  }
+
   @Internal
   public TargetStatus detail() {
     return found;
@@ -56,7 +63,7 @@ public final class StatusReport extends Report {
         .error(error())
         .texts("warnings", warnings())
         .number("lag_seconds", lag().toSeconds())
-        .flag("withdrawn", withdrawn())
+        .flag("withdrawn", withdrawn()).text("history_since", historySince().map(Instant::toString))
         .toString();
   }
 

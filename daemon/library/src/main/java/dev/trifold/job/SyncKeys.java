@@ -31,7 +31,7 @@ public final class SyncKeys {
   /** YAML's other words for a switch that is off count too. */
   private static final Set<String> OFF = Set.of("off", "no", "false", "none");
 
-  private static final Duration LONGEST_LAG = Duration.ofDays(365);
+  private static final Duration LONGEST_TIME = Duration.ofDays(365);
   private static final List<String> REWRITES =
       Stream.of(Rewrite.values()).map(Rewrite::label).toList();
   private static final List<String> READER_NAMES =
@@ -56,6 +56,8 @@ public final class SyncKeys {
               "<n>",
               "The most versions kept for time travel; remembered. Default: 100.",
               List.of());
+  public static final Setting<Duration> KEEP_FOR = new Setting<>("keep_for", node -> timeOrOff(node, "7d").orElse(Duration.ZERO))
+      .flagged("<time>", "Also keep the versions of this long in Iceberg and Delta, up to 10,000; or off. Remembered. Default: off.", List.of());
   public static final Setting<Duration> READER_GRACE =
       new Setting<>(
               "reader_grace",
@@ -65,7 +67,7 @@ public final class SyncKeys {
               "How long a running query keeps its metadata files. Default: 15m.",
               List.of());
   public static final Setting<Optional<Duration>> MAX_LAG =
-      new Setting<>("max_lag", SyncKeys::maxLag)
+      new Setting<>("max_lag", node -> timeOrOff(node, "30m"))
           .flagged(
               "<time>",
               "Give an error to the readers of a target that cannot follow and lags more; or off. Default: 1h.",
@@ -102,18 +104,12 @@ public final class SyncKeys {
   /** All but {@link #to}. */
   public static List<Setting<?>> all(Plugins plugins) {
     List<Setting<?>> keys = ofContent(plugins);
-    keys.addAll(List.of(KEEP_SNAPSHOTS, READER_GRACE, MAX_LAG, FOOTERS, REBUILD_RECREATED));
+    keys.addAll(List.of(KEEP_SNAPSHOTS, KEEP_FOR, READER_GRACE, MAX_LAG, FOOTERS, REBUILD_RECREATED));
     return keys;
   }
 
   public static TargetSettings targetSettings(Settings settings) {
-    return new TargetSettings(
-        choicesIn(settings),
-        settings.get(KEEP_SNAPSHOTS).map(OptionalInt::of).orElse(OptionalInt.empty()),
-        settings.get(REWRITE),
-        settings.get(READERS),
-        settings.get(READER_GRACE).orElse(TargetSettings.DEFAULT_READER_GRACE),
-        false);
+    return new TargetSettings(choicesIn(settings), settings.get(KEEP_SNAPSHOTS).map(OptionalInt::of).orElse(OptionalInt.empty()), settings.get(KEEP_FOR), settings.get(REWRITE), settings.get(READERS), settings.get(READER_GRACE).orElse(TargetSettings.DEFAULT_READER_GRACE), false);
   }
 
   /** How a routine sync runs. */
@@ -140,14 +136,13 @@ public final class SyncKeys {
             Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> entry.getValue().value()));
   }
 
-  /** Empty for no limit. */
-  private static Optional<Duration> maxLag(ConfigNode node) {
+  private static Optional<Duration> timeOrOff(ConfigNode node, String example) {
     if (OFF.contains(node.text().toLowerCase(Locale.ROOT))) {
       return Optional.empty();
     }
-    String remedy = "Write a time of up to 365d, such as 30m, or off.";
+    String remedy = "Write a time of up to 365d, such as " + example + ", or off.";
     Duration limit = node.parsed(Durations::parse, remedy);
-    if (limit.compareTo(LONGEST_LAG) > 0) {
+    if (limit.compareTo(LONGEST_TIME) > 0) {
       throw node.invalid(remedy);
     }
     return Optional.of(limit);

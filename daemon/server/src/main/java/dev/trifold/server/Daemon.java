@@ -1,5 +1,9 @@
 package dev.trifold.server;
 
+import dev.trifold.server.http.AuditLog;
+import dev.trifold.storage.LocalStorage;
+import dev.trifold.server.tables.NameClaims;
+import dev.trifold.server.tables.RegistryWatch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.config.Config;
@@ -63,7 +67,8 @@ public final class Daemon implements AutoCloseable {
   private final Workers workers;
   private final Reloader reloader;
   private final RunningTables lake;
-  private final Discovery discovery;
+  private final RegistryWatch registryWatch;
+private final Discovery discovery;
   private final Optional<Subscriber> kafka;
   private final Optional<QueueReader> sqs;
   private final CredentialVending vending;
@@ -76,8 +81,7 @@ public final class Daemon implements AutoCloseable {
       Optional<String> token,
       UnaryOperator<Storage> wrap,
       Clock clock) {
-    var registry = new Registry(config.registry());
-    var inventory = new Inventory(config, registry);
+    
     var stores = new StoreWatch(clock);
     var rates = new RequestRates(clock);
     clients =
@@ -88,13 +92,18 @@ public final class Daemon implements AutoCloseable {
             CALLS_OF_ONE_STORE,
             storage -> metrics.counted(stores.watched(wrap.apply(storage)), rates),
             clock);
+    // Calls to a local registry are not worth counting.
+    Storage shared = config.registry().isLocal() ? new LocalStorage() : clients.storage(config.defaults());
+    var registry = new Registry(shared, config.registry());
+    var inventory = new Inventory(config, registry);
     threads = new DaemonThreads();
     workers = new Workers(config.workers(), threads, stores);
     var warm = WarmSyncs.forHeapOf(Runtime.getRuntime().maxMemory());
     var scheduling =
         new SchedulerContext(
             threads, workers, stores, warm, HeapGauge.ofThisProcess(warm), clock, metrics);
-    lake = new RunningTables(inventory, clients, scheduling);
+    lake = new RunningTables(inventory, new NameClaims(shared, config.registry()), clients, scheduling);
+registryWatch = new RegistryWatch(lake, scheduling);
     discovery = new Discovery(lake, clients, scheduling);
     reloader = new Reloader(file, this::reloadServer, lake, discovery, scheduling);
     var inbox =
@@ -110,7 +119,7 @@ public final class Daemon implements AutoCloseable {
             .map(
                 queue ->
                     new QueueReader(queue, config.defaults(), queueInbox, lake::pollAll, clock));
-    metrics.watch(lake, discovery, scheduling);
+    metrics.watch(lake, discovery, registryWatch, scheduling);
     kafka.ifPresent(metrics::watch);
     sqs.ifPresent(metrics::watch);
 
@@ -120,12 +129,12 @@ public final class Daemon implements AutoCloseable {
     endpoints.put(
         "api",
         new AdminApi(
-            lake, discovery, registrar, reloader, kafka, sqs, rates, vending::isOnFor, scheduling));
+            lake, discovery, registrar, registryWatch, reloader, kafka, sqs, rates, vending::isOnFor, scheduling));
     endpoints.put("iceberg", new RestCatalog(lake, clients, vending, discovery::hasSearched));
     endpoints.put("health", Endpoint.reading(() -> verdict(200, "up")));
     endpoints.put("ready", Endpoint.reading(this::readiness));
     endpoints.put("metrics", Endpoint.reading(this::scrape));
-    server = new WebServer(config.http(), token, endpoints);
+    server = new WebServer(config.http(), token, endpoints, new AuditLog(metrics::audited), clock);
   }
 
   /**
@@ -151,6 +160,7 @@ public final class Daemon implements AutoCloseable {
       daemon.lake.start();
       daemon.discovery.start();
       daemon.reloader.start();
+daemon.registryWatch.start();
       daemon.kafka.ifPresent(Subscriber::start);
       daemon.sqs.ifPresent(QueueReader::start);
       return daemon;

@@ -1,5 +1,6 @@
 package dev.trifold.delta.writer;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -80,15 +81,15 @@ boolean hasVectors() { return features.contains(DeltaActions.VECTORS); }
 }
 
   /** The settings that are remembered. */
-  record Wishes(Rewrite rewrite, Set<Reader> readers, int keep) {
+  record Wishes(Rewrite rewrite, Set<Reader> readers, int keep, long keepMillis) {
     static final Wishes DEFAULT =
-        new Wishes(Rewrite.NEVER, Reader.DEFAULT, TargetSettings.DEFAULT_KEEP_SNAPSHOTS);
+        new Wishes(Rewrite.NEVER, Reader.DEFAULT, TargetSettings.DEFAULT_KEEP_SNAPSHOTS, 0);
 
     Wishes with(TargetSettings asked) {
       return new Wishes(
           asked.rewrite().orElse(rewrite),
           asked.readers().orElse(readers),
-          asked.keepSnapshots().orElse(keep));
+          asked.keepSnapshots().orElse(keep), asked.keepFor().map(Duration::toMillis).orElse(keepMillis));
     }
 
     boolean shapeFilesLike(Wishes other) {

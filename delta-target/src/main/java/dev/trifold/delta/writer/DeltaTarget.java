@@ -59,13 +59,7 @@ this.eraser = new DeltaEraser(log, upkeep);
     // Its readers get an error, so it is not current until a sync has ended the restart.
     return Optional.of(
         head.isRestarting()
-            ? new TargetCommit(
-                shown.position(),
-                shown.location(),
-                shown.metadata(),
-                true,
-                shown.moved(),
-                shown.withdrawnFor())
+            ? new TargetCommit(shown.position(), shown.location(), shown.metadata(), true, shown.moved(), shown.withdrawnFor(), Optional.empty())
             : shown);
   }
 

@@ -1,5 +1,6 @@
 package dev.trifold.delta.writer;
 
+import dev.trifold.spi.TargetSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -68,8 +69,9 @@ final class LogUpkeep {
       index();
       checkpoint(head.version());
     }
-    Instant readUntil =
-        head.folder().context().clock().instant().minus(log.settings().readerGrace());
+    Instant now = head.folder().context().clock().instant();
+    Instant readUntil = now.minus(log.settings().readerGrace());
+    Instant keptSince = now.minusMillis(log.wishes().keepMillis());
     LogContents listed = log.listed().listed();
     listed
         .of(Kind.CHECKPOINT)
@@ -79,7 +81,7 @@ final class LogUpkeep {
         .filter(
             version ->
                 Optional.ofNullable(listed.of(Kind.COMMIT).get(version))
-                    .filter(commit -> !commit.modified().isAfter(readUntil))
+                    .filter(commit -> !commit.modified().isAfter(readUntil)).filter(commit -> !commit.modified().isAfter(keptSince) || head.version() - version >= TargetSettings.MAX_KEPT_BY_TIME)
                     .isPresent())
         .findFirst()
         .filter(version -> !listed.before(version).isEmpty())

@@ -1,5 +1,6 @@
 package dev.trifold.delta.writer;
 
+import dev.trifold.storage.StoredFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -142,12 +143,6 @@ final class TargetLog {
     DeltaHead now = head();
     CommitHeader header = header();
     boolean outdated = now.isMoved() || !wishes().shapeFilesLike(header.wishes());
-    return new TargetCommit(
-        header.position(),
-        now.folder().root(),
-        now.folder().root(),
-        outdated,
-        now.isMoved(),
-        header.withdrawal());
+    return new TargetCommit(header.position(), now.folder().root(), now.folder().root(), outdated, now.isMoved(), header.withdrawal(), now.listed().of(LogContents.Kind.COMMIT).tailMap(header.history().floor(), true).values().stream().findFirst().map(StoredFile::modified).or(() -> Optional.of(now.folder().context().clock().instant())));
   }
 }

@@ -57,8 +57,7 @@ public record CommitPlan(
     TableState state,
     SchemaAndSpec schemaAndSpec,
     int formatVersion,
-    int keepSnapshots,
-    Rewrite rewrite,
+    int keepSnapshots, Duration keepFor, Rewrite rewrite,
     Set<Reader> readers,
     Optional<SnapshotManifests> parent,
     boolean keepsTable,
@@ -88,7 +87,8 @@ public record CommitPlan(
                 earlier
                     .map(MetadataJson::keepSnapshots)
                     .orElse(TargetSettings.DEFAULT_KEEP_SNAPSHOTS));
-    Rewrite rewrite = settings.rewrite().orElse(base.copies().rewrite());
+    Duration keepFor = settings.keepFor().or(() -> earlier.map(MetadataJson::keepFor)).orElse(Duration.ZERO);
+Rewrite rewrite = settings.rewrite().orElse(base.copies().rewrite());
     Set<Reader> readers = settings.readers().orElse(base.copies().readers());
     IcebergReaderLimits.check(state, formatVersion, rewrite);
     if (base.version() == 0) {
@@ -124,9 +124,7 @@ public record CommitPlan(
               attempt,
               state,
               schemaAndSpec,
-              formatVersion,
-              keep,
-              rewrite,
+              formatVersion, keep, keepFor, rewrite,
               readers,
               builds ? Optional.of(manifestsOf.apply(metadata)) : Optional.empty(),
               true,
@@ -143,9 +141,7 @@ public record CommitPlan(
         attempt,
         state,
         SchemaAndSpec.fresh(state),
-        formatVersion,
-        keep,
-        rewrite,
+        formatVersion, keep, keepFor, rewrite,
         readers,
         Optional.empty(),
         false,
@@ -328,7 +324,10 @@ public record CommitPlan(
     properties
         .put(MetadataJson.NAME_MAPPING, schemaAndSpec.nameMapping())
         .put(MetadataJson.KEEP_SNAPSHOTS, Integer.toString(keepSnapshots));
-    properties.remove("comment");
+    properties.remove(List.of("comment", MetadataJson.KEEP_FOR));
+    if (!keepFor.isZero()) {
+      properties.put(MetadataJson.KEEP_FOR, Long.toString(keepFor.toMillis()));
+    }
     state.description().ifPresent(comment -> properties.put("comment", comment));
     return properties;
   }

@@ -1,5 +1,6 @@
 package dev.trifold.iceberg.metadata;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -37,7 +38,8 @@ public record MetadataJson(
     ObjectNode fields, List<SnapshotRecord> snapshots, List<SnapshotRecord> mainLine) {
 
   public static final String NAME_MAPPING = "schema.name-mapping.default";
-  public static final String KEEP_SNAPSHOTS = "trifold.keep-snapshots";
+  public static final String KEEP_FOR = "trifold.keep-for-ms";
+public static final String KEEP_SNAPSHOTS = "trifold.keep-snapshots";
 
   /** How many of the newest metadata files a clean-up leaves. The metadata log names no other. */
   public static final int FILES_KEPT = 10;
@@ -272,6 +274,15 @@ public record MetadataJson(
             .path("properties")
             .path(KEEP_SNAPSHOTS)
             .asInt(TargetSettings.DEFAULT_KEEP_SNAPSHOTS));
+  }
+
+  public Duration keepFor() {
+    return Duration.ofMillis(fields.path("properties").path(KEEP_FOR).asLong());
+  }
+
+  /** How many snapshots a reader may have been given. */
+  public int historyLength() {
+    return Math.max(keepSnapshots(), mainLine.size());
   }
 
   public String property(String name) {

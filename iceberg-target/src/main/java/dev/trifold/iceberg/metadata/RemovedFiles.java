@@ -72,7 +72,7 @@ public record RemovedFiles(List<Entry> entries) {
 
   /** Keeps the newest, and the first after each tagged version. */
   public RemovedFiles trimmed(MetadataJson metadata) {
-    int first = entries.size() - metadata.keepSnapshots() - BEYOND_THE_KEPT_SNAPSHOTS;
+    int first = entries.size() - metadata.historyLength() - BEYOND_THE_KEPT_SNAPSHOTS;
     if (first <= 0) {
       return this;
     }

@@ -1,5 +1,7 @@
 package dev.trifold.iceberg.metadata;
 
+import dev.trifold.spi.Rewrite;
+import dev.trifold.spi.TargetSettings;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -30,10 +32,15 @@ public final class SnapshotExpiry {
    */
   public static MetadataJson apply(MetadataJson metadata, Duration fileRetention, Instant now) {
     List<SnapshotRecord> line = metadata.mainLine();
-    int first = Math.max(firstWithinFieldLimit(metadata), line.size() - metadata.keepSnapshots());
-    long vacuumable =
-        Math.min(metadata.currentSnapshot().timeMillis(), now.toEpochMilli())
-            - fileRetention.toMillis();
+    long newest = Math.min(metadata.currentSnapshot().timeMillis(), now.toEpochMilli());
+    long keptSince = newest - metadata.keepFor().toMillis();
+    int first = Math.max(0, line.size() - metadata.keepSnapshots());
+    while (first > 0 && line.size() - first < TargetSettings.MAX_KEPT_BY_TIME && !metadata.keepFor().isZero() && line.get(first).timeMillis() > keptSince) {
+      first--;
+    }
+    first = Math.max(first, firstWithinFieldLimit(metadata));
+    // Erasure takes out what was really vacuumed. Copies go by the retention alone.
+    long vacuumable = Math.min(newest - fileRetention.toMillis(), metadata.copies().rewrite() == Rewrite.NEVER ? keptSince : newest);
     while (first < line.size() - 1 && line.get(first + 1).timeMillis() < vacuumable) {
       first++;
     }

@@ -1,5 +1,6 @@
 package dev.trifold.error;
 
+import java.util.UUID;
 import java.util.Locale;
 
 /** The stable name of each cause of an error. Programs match on the labels, so none may change. */
@@ -165,12 +166,13 @@ public enum ErrorCode {
   NOT_FOUND,
   READ_ONLY,
   UNAUTHORIZED,
+  NO_ROLE,
+  PROVIDER_UNAVAILABLE,
   STARTING,
   TABLE_STALE,
   VERSION_NOT_REACHED,
   CANNOT_VEND,
   ALREADY_REGISTERED,
-  GROUP_MEMBER,
   NO_DELTA_TABLE,
   NO_SUCH_NAMESPACE,
   OUTSIDE_PREFIXES,

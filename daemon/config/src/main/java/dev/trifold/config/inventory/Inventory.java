@@ -39,18 +39,20 @@ public final class Inventory {
       try {
         // An entry for a table that is out of reach is another daemon's.
         if (mayFind(table)) {
-          spec(table, registration(table));
+          spec(table, registry.get(table));
         }
       } catch (TrifoldException e) {
-        throw TrifoldException.usage(
-            e.errorCode(),
-            registry.file().display() + ", for " + table.display() + ": " + e.problem(),
-            "Put the template back in the config, or edit the entry.");
+        throw misfit(table, e);
       }
     }
   }
 
-  public Config config() {
+  /** The error for an entry of the registry that the config has no place for. */
+  public TrifoldException misfit(Location table, TrifoldException cause) {
+    return TrifoldException.usage(cause.errorCode(), registry.file().display() + ", for " + table.display() + ": " + cause.problem(), "Put the template back in the config, or edit the entry.");
+  }
+
+public Config config() {
     return config;
   }
 
@@ -101,7 +103,7 @@ public final class Inventory {
 
   /** Empty if the table is not to be synced. */
   public Optional<TableSpec> spec(Location table) {
-    Registration entry = registration(table);
+    Registration entry = registry.get(table);
     Optional<TableOrigin> origin = originOf(table);
     boolean wanted =
         switch (entry.membership()) {
@@ -121,6 +123,15 @@ public final class Inventory {
       configured = NameTemplate.named(listed.database().name(), name, configured);
     }
     return config.specWith(table, configured.and(config.registered(entry.settings())));
+  }
+
+  public Registry registry() {
+    return registry;
+  }
+
+  /** Whether other daemons may not know of the table, since only a registry on this disk has it. */
+  public boolean mayBeOnlyOurs(Location table) {
+    return registry.file().isLocal() && registry.get(table).membership() == Registration.Membership.REGISTERED;
   }
 
   public boolean isPaused(Location table) {
@@ -143,12 +154,7 @@ public final class Inventory {
     return sameSearch || PrefixSearch.reaches(now, table);
   }
 
-  /** Daemons of a group must agree on their tables, and each has a registry of its own. */
-  private Registration registration(Location table) {
-    return config.kafka().isPresent()
-        ? Registration.of(Membership.CONFIGURED)
-        : registry.get(table);
-  }
+
 
   /** The innermost prefix that found the table, or else the first origin that did. */
   private Optional<TableOrigin> originOf(Location table) {

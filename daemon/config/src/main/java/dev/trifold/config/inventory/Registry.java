@@ -1,7 +1,7 @@
 package dev.trifold.config.inventory;
 
+import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -20,92 +20,61 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The registry file. It is replaced atomically, and does not exist until there is an entry. */
+/** What the API was told of tables. Its file does not exist until there is an entry. */
 public final class Registry {
-  private static final int VERSION = 1;
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Registration UNCHANGED = Registration.of(Membership.CONFIGURED);
 
-  private final Location file;
-  private final Storage disk = new LocalStorage();
-  private volatile Map<Location, Registration> entries;
+  private final SharedFile<Map<Location, Registration>> file;
 
-  public Registry(Path file) {
-    this.file = Location.of(file);
-    this.entries = read();
+  /** Reads the file. */
+  public Registry(Storage storage, Location location) {
+    this.file = new SharedFile<>(storage, location, Map.of(), Registry::parse, Registry::write);
+    file.refresh();
   }
 
   public Location file() {
-    return file;
+    return file.location();
   }
 
   public Set<Location> tables() {
-    return entries.keySet();
+    return entries().keySet();
+  }
+
+  public Map<Location, Registration> entries() {
+    return file.content();
   }
 
   public Registration get(Location table) {
-    Registration entry = entries.get(table);
-    return entry == null ? Registration.of(Membership.CONFIGURED) : entry;
+    return entries().getOrDefault(table, UNCHANGED);
   }
 
-  /** The entry counts only once it is on disk. */
-  public synchronized void put(Location table, Registration entry) {
-    if (entry.equals(get(table))) {
-      return;
-    }
-    // Read again, so that a daemon for other prefixes in the same folder keeps its entries.
-    Map<Location, Registration> next = new TreeMap<>(read());
-    next.put(table, entry);
-    next.values().remove(Registration.of(Membership.CONFIGURED));
-    ObjectNode json = JSON.createObjectNode().put("version", VERSION);
+  /** Takes in what other daemons have changed. */
+  public void refresh() {
+    file.refresh();
+  }
+
+  /** The change gets the newest entry, perhaps more than once. */
+  public void update(Location table, UnaryOperator<Registration> change) {
+    file.update(entries -> {
+      Map<Location, Registration> next = new HashMap<>(entries);
+      next.put(table, change.apply(entries.getOrDefault(table, UNCHANGED)));
+      next.remove(table, UNCHANGED);
+      return Map.copyOf(next);
+    });
+  }
+
+  private static void write(Map<Location, Registration> entries, ObjectNode json) {
     ArrayNode tables = json.putArray("tables");
-    next.forEach(
-        (location, registration) ->
-            tables
-                .addObject()
-                .put("path", location.toString())
-                .put("membership", registration.membership().name().toLowerCase(Locale.ROOT))
-                .put("paused", registration.paused())
-                .set("settings", registration.settings()));
-    try {
-      disk.write(file, (json.toPrettyString() + "\n").getBytes(UTF_8));
-    } catch (TrifoldException e) {
-      throw TrifoldException.failed(
-          ErrorCode.REGISTRY_UNWRITABLE,
-          e.problem(),
-          "Make its folder writable, or restart the daemon with another registry in the config.");
-    }
-    entries = Map.copyOf(next);
+    new TreeMap<>(entries).forEach((location, registration) ->
+        tables.addObject().put("path", location.toString()).put("membership", registration.membership().name().toLowerCase(Locale.ROOT)).put("paused", registration.paused()).set("settings", registration.settings()));
   }
 
-  private Map<Location, Registration> read() {
-    if (disk.stat(file).isEmpty()) {
-      return Map.of();
+  private static Map<Location, Registration> parse(JsonNode json) {
+    Map<Location, Registration> read = new HashMap<>();
+    for (JsonNode entry : json.required("tables")) {
+      read.put(Location.parse(entry.required("path").asText()),
+          new Registration(Membership.valueOf(entry.required("membership").asText().toUpperCase(Locale.ROOT)), entry.path("paused").asBoolean(), entry.withObjectProperty("settings")));
     }
-    try {
-      JsonNode json = JSON.readTree(disk.read(file));
-      if (json.required("version").asInt() > VERSION) {
-        throw TrifoldException.failed(
-            ErrorCode.REGISTRY_TOO_NEW,
-            file.display() + " was written by a newer Trifold.",
-            "Upgrade Trifold, or point --registry at another file.");
-      }
-      Map<Location, Registration> read = new HashMap<>();
-      for (JsonNode entry : json.required("tables")) {
-        read.put(
-            Location.parse(entry.required("path").asText()),
-            new Registration(
-                Membership.valueOf(entry.required("membership").asText().toUpperCase(Locale.ROOT)),
-                entry.path("paused").asBoolean(),
-                entry.withObjectProperty("settings")));
-      }
-      return Map.copyOf(read);
-    } catch (IOException | IllegalArgumentException | UnsupportedOperationException e) {
-      throw new TrifoldException(
-          TrifoldException.Kind.FAILED,
-          ErrorCode.REGISTRY_DAMAGED,
-          file.display() + " is not a registry file.",
-          "Restore it, or delete it and register the tables again.",
-          e);
-    }
+    return Map.copyOf(read);
   }
 }

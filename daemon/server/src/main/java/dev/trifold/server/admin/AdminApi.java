@@ -1,5 +1,7 @@
 package dev.trifold.server.admin;
 
+import dev.trifold.server.http.AuditLog;
+import dev.trifold.server.tables.RegistryWatch;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.error.TrifoldException;
@@ -39,7 +41,8 @@ public final class AdminApi implements Endpoint {
   private final Optional<QueueReader> sqs;
   private final RequestRates rates;
   private final Predicate<TableRunner> vends;
-  private final Reloader reloader;
+  private final RegistryWatch registryWatch;
+private final Reloader reloader;
   private final StoreWatch stores;
   private final Clock clock;
   private final Instant started;
@@ -47,8 +50,7 @@ public final class AdminApi implements Endpoint {
   public AdminApi(
       RunningTables lake,
       Discovery discovery,
-      Registrar registrar,
-      Reloader reloader,
+      Registrar registrar, RegistryWatch registryWatch, Reloader reloader,
       Optional<Subscriber> kafka,
       Optional<QueueReader> sqs,
       RequestRates rates,
@@ -56,7 +58,8 @@ public final class AdminApi implements Endpoint {
       SchedulerContext scheduling) {
     this.clock = scheduling.clock();
     this.stores = scheduling.stores();
-    this.reloader = reloader;
+    this.registryWatch = registryWatch;
+this.reloader = reloader;
     this.tables = new TablesApi(lake, registrar, vends, scheduling);
     this.vends = vends;
     this.lake = lake;
@@ -75,13 +78,15 @@ public final class AdminApi implements Endpoint {
   private Reply aboutTheDaemon(Request request) {
     if (request.path().equals(List.of("api", "v1", "reload"))) {
       request.allow("POST");
-      return Reply.json(200, reload());
+      ObjectNode done = reload();
+request.audit(AuditLog.Event.CHANGE, "reloaded the config");
+return Reply.json(200, done);
     }
     if (!request.path().equals(List.of("api", "v1", "status"))) {
       throw HttpError.noSuchPath();
     }
     request.allow("GET");
-    return Reply.json(200, status().put("may_change", request.grant().mayChange()));
+    return Reply.json(200, status().put("may_change", request.rights().mayChange()));
   }
 
   private ObjectNode reload() {
@@ -117,7 +122,7 @@ public final class AdminApi implements Endpoint {
     }
     ArrayNode problems = json.putArray("problems");
     Stream.of(
-            reloader.problem().stream(),
+            reloader.problem().stream(), registryWatch.problem().stream(),
             kafka.flatMap(Subscriber::problem).stream(),
             sqs.flatMap(QueueReader::problem).stream(),
             stores.problems().stream(),

@@ -1,5 +1,6 @@
 package dev.trifold.server.admin;
 
+import dev.trifold.server.http.AuditLog;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -50,7 +51,7 @@ final class TablesApi {
       Map.of(
           ErrorCode.OUTSIDE_PREFIXES, 403,
           ErrorCode.ALREADY_REGISTERED, 409,
-          ErrorCode.GROUP_MEMBER, 409,
+          
           ErrorCode.NO_DELTA_TABLE, 422);
   private static final ObjectMapper JSON =
       new ObjectMapper(
@@ -81,8 +82,10 @@ final class TablesApi {
   /** Empty if the path is none of this API's. */
   Optional<Reply> answer(Request request) {
     try {
-      return ROUTES
-          .find(request)
+      if (!request.reads() && ROUTES.find(request).isPresent() && !request.segment(4).equals("sync")) {
+        registrar.catchUp();
+      }
+      return ROUTES .find(request)
           .map(
               routed ->
                   switch (routed.route()) {
@@ -111,7 +114,8 @@ final class TablesApi {
           "Add \"path\": \"s3://lake/orders\".");
     }
     Location table = registrar.register(path.asText(), settings);
-    return show(201, table).withHeader("Location", "/api/v1/tables/" + running(table).id());
+    audit(request, "registered", table, " with " + settings);
+return show(201, table).withHeader("Location", "/api/v1/tables/" + running(table).id());
   }
 
   /**
@@ -145,10 +149,13 @@ final class TablesApi {
     Location table = runner.spec().location();
     if (request.method().equals("DELETE")) {
       registrar.remove(table);
+audit(request, "removed", table, "");
       return Reply.empty(204);
     }
     if (request.method().equals("PATCH")) {
-      registrar.change(table, body(request));
+      ObjectNode patch = body(request);
+registrar.change(table, patch);
+audit(request, "changed", table, " with " + patch);
     } else if (request.query().containsKey("min_version") || request.query().containsKey("wait")) {
       return new VersionWait(request, () -> running(table), execution).then(() -> show(200, table));
     }
@@ -167,16 +174,23 @@ final class TablesApi {
       }
       case "sync" -> {
         request.allow("POST");
-        runner.syncNow(flag(request, "full"));
+        boolean full = flag(request, "full");
+runner.syncNow(full);
+audit(request, full ? "asked for a rebuild of" : "asked for a sync of", table, "");
         return show(202, table);
       }
       case "pause", "resume" -> {
         request.allow("POST");
         registrar.pause(table, action.equals("pause"));
+audit(request, action + "d", table, "");
         return show(200, table);
       }
       default -> throw HttpError.noSuchPath();
     }
+  }
+
+  private static void audit(Request request, String verb, Location table, String details) {
+    request.audit(AuditLog.Event.CHANGE, verb + " " + table.display() + details);
   }
 
   /** By its id, or as {@code namespace.name}. */

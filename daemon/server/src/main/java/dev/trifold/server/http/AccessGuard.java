@@ -1,5 +1,7 @@
 package dev.trifold.server.http;
 
+import java.time.Clock;
+import dev.trifold.config.Rights;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.config.HttpSettings;
@@ -24,44 +26,45 @@ final class AccessGuard {
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile("(?i)(localhost|127(\\.[0-9]{1,3}){3}|\\[(::1|0:0:0:0:0:0:0:1)])(:[0-9]+)?");
 
-  /** Digests have one length, so the time of a comparison tells nothing of a token's. */
-  @SuppressWarnings("ArrayRecordComponent") // Only its digest is compared.
-  private record Known(String name, byte[] digest, Grant grant) {}
+  private static final Pattern JWT = Pattern.compile("[\\w-]+\\.[\\w-]+\\.[\\w-]*");
 
-  private final List<Known> tokens = new ArrayList<>();
+  private final NamedTokens tokens;
+  private final Optional<OidcProvider> provider;
   private final boolean proxyEndsTls;
 
   /** Reads the tokens' files. */
-  AccessGuard(Optional<String> token, HttpSettings settings) {
+  AccessGuard(Optional<String> token, HttpSettings settings, Clock clock) {
     this.proxyEndsTls = settings.proxyEndsTls();
-    token.ifPresent(secret -> add("the main token", secret, Grant.EVERYTHING));
-    for (ReadToken reader : settings.readTokens()) {
-      add(
-          reader.name(),
-          reader.secret(),
-          new Grant(false, reader.credentials(), reader.namespaces()));
-    }
+    this.tokens = new NamedTokens(token, settings.readTokens(), clock);
+    this.provider = settings.oidc().map(oidc -> new OidcProvider(oidc, clock));
   }
 
   boolean isOpen() {
-    return tokens.isEmpty();
+    return tokens.isEmpty() && provider.isEmpty();
   }
 
-  /**
-   * Refuses a stranger.
-   *
-   * @param isPrivate whether the connection has TLS, or stays on this machine
-   */
-  Grant identify(Request request, boolean isPrivate) {
+  /** Whether {@link #identify} may wait for the OpenID provider. */
+  boolean needsProvider(Request request) {
+    String shown = Credentials.in(request).secret();
+    return provider.isPresent() && JWT.matcher(shown).matches() && !NamedTokens.isPass(shown) && tokens.withSecret(shown).isEmpty();
+  }
+
+  /** Refuses a stranger. */
+  Caller identify(Request request) {
     if (isOpen()) {
       requireLoopbackName(request);
-      return Grant.EVERYTHING.withoutCredentials();
+      return Caller.STRANGER.with(Rights.ALL.withoutCredentials());
     }
-    Grant grant =
-        find(digest(shownSecret(request)))
-            .map(Known::grant)
-            .orElseThrow(() -> unauthorized(request));
-    return isPrivate || proxyEndsTls ? grant : grant.withoutCredentials();
+    String shown = Credentials.in(request).secret();
+    Caller caller = needsProvider(request)
+        ? provider.orElseThrow().identify(shown, reason -> unauthorized(request, reason))
+        : tokens.withSecret(shown).or(() -> tokens.withPass(shown)).map(NamedTokens.Known::caller)
+            .orElseThrow(() -> unauthorized(request, NamedTokens.isPass(shown) ? "The token has expired, or was revoked." : "The token is missing or wrong."));
+    return request.origin().isPrivate() || proxyEndsTls ? caller : caller.with(caller.rights().withoutCredentials());
+  }
+
+  Reply signIn(Request request) {
+    return TokenEndpoint.answer(request, tokens, isOpen());
   }
 
   /** Refuses what the caller may not do. An endpoint is closed unless it is known to be safe. */
@@ -73,14 +76,17 @@ final class AccessGuard {
           "A page of another site made this request.",
           "Use Trifold's own page, or a client that is no browser.");
     }
-    if (endpoint.changes(request) && !request.grant().mayChange()) {
+    if (request.rights().equals(Rights.NONE)) {
+      throw new HttpError(403, ErrorCode.NO_ROLE, "The JWT has none of the roles that this daemon knows.", "Add one of its holder's under http.oidc.roles, and check role_claim.");
+    }
+    if (endpoint.changes(request) && !request.rights().mayChange()) {
       throw new HttpError(
           403,
           ErrorCode.READ_ONLY,
           "This token is read-only.",
-          "Use the token from TRIFOLD_TOKEN or --token-file.");
+          "Use the token from TRIFOLD_TOKEN or --token-file, or a role with change: true.");
     }
-    if (request.grant().namespaces().isPresent()
+    if (!request.rights().seen().all()
         && !endpoint.hidesOtherNamespaces()
         && !WITHOUT_TABLES.contains(request.segment(0))) {
       throw new HttpError(
@@ -91,70 +97,28 @@ final class AccessGuard {
     }
   }
 
-  private void add(String name, String secret, Grant grant) {
-    byte[] digest = digest(secret.getBytes(UTF_8));
-    Optional<Known> twin = find(digest);
-    if (twin.isPresent()) {
-      throw TrifoldException.usage(
-          ErrorCode.BAD_CONFIG,
-          "The read token " + name + " is the same as " + twin.get().name() + ".",
-          "Give each token a secret of its own.");
-    }
-    tokens.add(new Known(name, digest, grant));
-  }
 
-  /** Compares with every token, whichever matches. */
-  private Optional<Known> find(byte[] digest) {
-    Known found = null;
-    for (Known token : tokens) {
-      if (MessageDigest.isEqual(token.digest(), digest)) {
-        found = token;
-      }
-    }
-    return Optional.ofNullable(found);
-  }
 
-  private static byte[] digest(byte[] secret) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(secret);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
-  }
 
-  /** A browser cannot be told to send a bearer token, so it may give it as a Basic password. */
-  private static byte[] shownSecret(Request request) {
-    String[] shown = request.header("Authorization").orElse("").strip().split(" +", 2);
-    String secret = shown.length == 2 ? shown[1] : "";
-    return switch (shown[0].toLowerCase(Locale.ROOT)) {
-      case "bearer" -> secret.getBytes(UTF_8);
-      case "basic" -> password(secret);
-      default -> new byte[0];
-    };
-  }
 
-  private static HttpError unauthorized(Request request) {
+
+
+
+
+  private static HttpError unauthorized(Request request, String problem) {
     boolean browser =
         request.header("Accept").orElse("").contains("text/html")
             || request.header("Sec-Fetch-Mode").isPresent();
     return new HttpError(
             401,
-            ErrorCode.UNAUTHORIZED,
-            "The token is missing or wrong.",
+            ErrorCode.UNAUTHORIZED, problem,
             "Send 'Authorization: Bearer <token>'. In a browser, give it as the password.")
         .withHeader(
             "WWW-Authenticate",
             browser ? "Basic realm=\"Trifold\", charset=\"UTF-8\"" : "Bearer realm=\"Trifold\"");
   }
 
-  private static byte[] password(String basic) {
-    try {
-      String pair = new String(Base64.getDecoder().decode(basic), UTF_8);
-      return pair.substring(pair.indexOf(':') + 1).getBytes(UTF_8);
-    } catch (IllegalArgumentException e) {
-      return new byte[0];
-    }
-  }
+
 
   /** Another site could otherwise point its own name at 127.0.0.1, and be the same origin. */
   private static void requireLoopbackName(Request request) {

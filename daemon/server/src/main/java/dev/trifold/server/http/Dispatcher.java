@@ -44,7 +44,8 @@ final class Dispatcher extends Handler.Abstract {
 
   private final Supplier<AccessGuard> guard;
   private final Map<String, Endpoint> endpoints;
-  private final Lanes lanes;
+  private final AuditLog audit;
+private final Lanes lanes;
   private final HttpLimits limits;
   private final UnsentReplies unsent;
   private final Semaphore roomToWait = new Semaphore(MAX_WAITING);
@@ -52,8 +53,8 @@ final class Dispatcher extends Handler.Abstract {
   Dispatcher(
       Supplier<AccessGuard> guard,
       Map<String, Endpoint> endpoints,
-      Lanes lanes,
-      HttpLimits limits) {
+      Lanes lanes, HttpLimits limits, AuditLog audit) {
+this.audit = audit;
     this.guard = guard;
     this.endpoints = Map.copyOf(endpoints);
     this.lanes = lanes;
@@ -74,16 +75,14 @@ final class Dispatcher extends Handler.Abstract {
             path,
             Map.of(),
             name -> Optional.ofNullable(headers.get(name)),
-            Grant.NOTHING,
-            new byte[0]);
-    Endpoint endpoint =
-        endpoints.getOrDefault(
+            Caller.STRANGER, new byte[0], new Request.Origin(org.eclipse.jetty.server.Request.getRemoteAddr(incoming), isPrivate(incoming), audit));
+    Endpoint endpoint = path.equals(TokenEndpoint.PATH) ? request -> guard.get().signIn(request) : endpoints.getOrDefault(
             path.isEmpty() ? "" : path.get(0),
             request -> {
               throw HttpError.noSuchPath();
             });
     var exchange =
-        new Exchange(endpoint, new Responder(response, callback, unsent, limits.clientPatience()));
+        new Exchange(head, endpoint, new Responder(response, callback, unsent, limits.clientPatience()));
     // The client is silent because it waits for us.
     incoming.addIdleTimeoutListener(timeout -> !exchange.waits);
     exchange.attempt(() -> exchange.admit(head, incoming));
@@ -96,7 +95,11 @@ final class Dispatcher extends Handler.Abstract {
     private final Responder responder;
     private volatile boolean waits;
 
-    Exchange(Endpoint endpoint, Responder responder) {
+    /** With its caller, once that is known. */
+    private volatile Request known;
+
+    Exchange(Request head, Endpoint endpoint, Responder responder) {
+      this.known = head;
       this.endpoint = endpoint;
       this.responder = responder;
     }
@@ -123,8 +126,19 @@ final class Dispatcher extends Handler.Abstract {
         answer(head, () -> endpoint.answer(head), () -> false);
         return;
       }
-      Request request =
-          head.by(guard.get().identify(head, isPrivate(incoming))).having(query(incoming));
+      AccessGuard current = guard.get();
+      if (head.path().equals(TokenEndpoint.PATH)) {
+        readBody(head, incoming);
+      } else if (current.needsProvider(head)) {
+        lanes.ofProvider().execute(() -> attempt(() -> proceed(head.by(current.identify(head)), incoming)));
+      } else {
+        proceed(head.by(current.identify(head)), incoming);
+      }
+    }
+
+    private void proceed(Request identified, org.eclipse.jetty.server.Request incoming) {
+      known = identified;
+      Request request = identified.having(query(incoming));
       AccessGuard.authorize(request, endpoint);
       if (request.reads()) {
         enqueue(request);
@@ -206,6 +220,9 @@ final class Dispatcher extends Handler.Abstract {
     }
 
     private boolean refuse(HttpError refusal) {
+      if (refusal.status() == 401 || refusal.status() == 403) {
+        known.auditDenial(refusal.error().problem());
+      }
       Reply reply = Reply.json(refusal.status(), endpoint.describe(refusal));
       for (Map.Entry<String, String> header : refusal.headers().entrySet()) {
         reply = reply.withHeader(header.getKey(), header.getValue());

@@ -21,7 +21,8 @@ final class Lanes implements AutoCloseable {
 
   private final ThreadPoolExecutor catalog = lane("catalog", 4);
   private final ThreadPoolExecutor changes = lane("change", 16);
-  private final Map<Object, ThreadPoolExecutor> stores = new ConcurrentHashMap<>();
+  private final ThreadPoolExecutor signIns = lane("sign-in", 4);
+private final Map<Object, ThreadPoolExecutor> stores = new ConcurrentHashMap<>();
   private final int threadsPerStore;
 
   Lanes(HttpLimits limits) {
@@ -37,13 +38,16 @@ final class Lanes implements AutoCloseable {
     };
   }
 
-  ThreadPoolExecutor ofStore(Object store) {
+  /** For what may wait for the OpenID provider. */
+ThreadPoolExecutor ofProvider() { return signIns; }
+
+ThreadPoolExecutor ofStore(Object store) {
     return stores.computeIfAbsent(store, key -> lane("store", threadsPerStore));
   }
 
   @Override
   public void close() {
-    List.of(metrics, reads, catalog, changes).forEach(ThreadPoolExecutor::shutdownNow);
+    List.of(metrics, reads, catalog, changes, signIns).forEach(ThreadPoolExecutor::shutdownNow);
     stores.values().forEach(ThreadPoolExecutor::shutdownNow);
   }
 

@@ -1,5 +1,6 @@
 package dev.trifold.server.http;
 
+import java.time.Clock;
 import static java.util.Objects.requireNonNull;
 
 import dev.trifold.config.HttpSettings;
@@ -41,22 +42,22 @@ public final class WebServer implements AutoCloseable {
 
   private final HttpSettings settings;
   private final Optional<String> token;
-  private final Server server;
+  private final Clock clock;
+private final Server server;
   private final ServerConnector connector;
   private final SslContextFactory.Server tls = new SslContextFactory.Server();
   private final Lanes lanes;
   private volatile @Nullable AccessGuard guard;
 
   /** Each endpoint is listed under the first segment of its paths. */
-  public WebServer(HttpSettings settings, Optional<String> token, Map<String, Endpoint> endpoints) {
-    this(settings, token, endpoints, HttpLimits.DEFAULT);
+  public WebServer(HttpSettings settings, Optional<String> token, Map<String, Endpoint> endpoints, AuditLog audit, Clock clock) { this(settings, token, endpoints, audit, clock, HttpLimits.DEFAULT);
   }
 
   WebServer(
       HttpSettings settings,
       Optional<String> token,
-      Map<String, Endpoint> endpoints,
-      HttpLimits limits) {
+      Map<String, Endpoint> endpoints, AuditLog audit, Clock clock, HttpLimits limits) {
+this.clock = clock;
     this.settings = settings;
     this.token = token;
     var threads = new QueuedThreadPool(MAX_THREADS, 3);
@@ -84,12 +85,12 @@ public final class WebServer implements AutoCloseable {
     connector.setAcceptQueueSize(MAX_UNACCEPTED);
     server.addConnector(connector);
     lanes = new Lanes(limits);
-    server.setHandler(new Dispatcher(() -> requireNonNull(guard), endpoints, lanes, limits));
+    server.setHandler(new Dispatcher(() -> requireNonNull(guard), endpoints, lanes, limits, audit));
   }
 
   /** Reads the tokens' and the certificate's files, and listens. */
   public void start() {
-    guard = new AccessGuard(token, settings);
+    guard = new AccessGuard(token, settings, clock);
     settings.tls().map(PemFiles::context).ifPresent(tls::setSslContext);
     try {
       server.start();
@@ -105,11 +106,11 @@ public final class WebServer implements AutoCloseable {
   }
 
   /**
-   * Takes the read tokens and the certificate anew, or throws and changes nothing. The address, the
+   * Takes the read tokens, the provider and the certificate anew, or throws and changes nothing. The address, the
    * main token and whether TLS is on stay as they were at the start.
    */
   public synchronized void reload(HttpSettings next) {
-    var nextGuard = new AccessGuard(token, next);
+    var nextGuard = new AccessGuard(token, next, clock);
     if (nextGuard.isOpen() && !requireNonNull(guard).isOpen()) {
       throw TrifoldException.usage(
           ErrorCode.TOKEN_REQUIRED,

@@ -166,9 +166,9 @@ public final class RestCatalog implements Endpoint {
     ArrayNode namespaces = json.putArray("namespaces");
     if (parent.isEmpty()) {
       lake.names().namespaces().stream()
-          .filter(request.grant()::sees)
+          .filter(request.rights().seen()::include)
           .forEach(namespace -> namespaces.addArray().add(namespace));
-    } else if (!request.grant().sees(parent) || !lake.names().namespaces().contains(parent)) {
+    } else if (!request.rights().seen().include(parent) || !lake.names().namespaces().contains(parent)) {
       throw noSuchNamespace(parent);
     }
     return Reply.json(200, json);
@@ -263,7 +263,7 @@ public final class RestCatalog implements Endpoint {
     try {
       runner =
           spellings(routed, "namespace")
-              .filter(routed.request().grant()::sees)
+              .filter(routed.request().rights().seen()::include)
               .flatMap(
                   ns -> spellings(routed, "table").flatMap(name -> names.find(ns, name).stream()))
               .findFirst();
@@ -274,17 +274,23 @@ public final class RestCatalog implements Endpoint {
     return runner
         .flatMap(IcebergTable::of)
         .orElseThrow(
-            () ->
-                new HttpError(
-                    404, ErrorCode.NO_SUCH_TABLE, "Table does not exist: " + name + ".", ""));
+            () -> hiding(routed, new HttpError( 404, ErrorCode.NO_SUCH_TABLE, "Table does not exist: " + name + ".", "")));
   }
 
   private String namespace(Routed<Resource> routed) {
     return spellings(routed, "namespace")
-        .filter(routed.request().grant()::sees)
+        .filter(routed.request().rights().seen()::include)
         .filter(lake.names().namespaces()::contains)
         .findFirst()
-        .orElseThrow(() -> noSuchNamespace(routed.name("namespace")));
+        .orElseThrow(() -> hiding(routed, noSuchNamespace(routed.name("namespace"))));
+  }
+
+  /** The caller is told that it does not exist, but the audit log knows better. */
+  private static HttpError hiding(Routed<Resource> routed, HttpError missing) {
+    if (spellings(routed, "namespace").noneMatch(routed.request().rights().seen()::include)) {
+      routed.request().auditDenial("The token is limited to other namespaces.");
+    }
+    return missing;
   }
 
   /** Iceberg's Java client writes a space as a plus, and other clients leave a plus as it is. */

@@ -1,5 +1,6 @@
 package dev.trifold.server.iceberg;
 
+import dev.trifold.server.http.AuditLog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -47,7 +48,8 @@ final class TableLoader {
   private final MetadataChecks checks = new MetadataChecks();
   private final Map<TableRunner, SharedQuestion<Source.Head>> questions =
       Collections.synchronizedMap(new WeakHashMap<>());
-  private final CredentialVending vending;
+  private final CompressedBodies bodies = new CompressedBodies();
+private final CredentialVending vending;
 
   TableLoader(CredentialVending vending) {
     this.vending = vending;
@@ -58,7 +60,7 @@ final class TableLoader {
    * folder that Trifold has not synced gets none: a catalog's entry can name any folder.
    */
   Reply refreshCredentials(IcebergTable table, Request request) {
-    if (!request.grant().getsCredentials() && vending.isOnFor(table)) {
+    if (!getsCredentials(request, table) && vending.isOnFor(table)) {
       throw new HttpError(
           403,
           ErrorCode.CANNOT_VEND,
@@ -71,7 +73,9 @@ final class TableLoader {
     }
     ObjectNode json = Reply.object();
     ArrayNode entries = json.putArray("storage-credentials");
-    vending.vend(table).map(Vended::json).ifPresent(entries::add);
+    Optional<Vended> vended = vending.vend(table);
+    vended.map(Vended::json).ifPresent(entries::add);
+    vended.ifPresent(given -> auditCredentials(request, table, given));
     return Reply.json(200, json);
   }
 
@@ -169,7 +173,7 @@ final class TableLoader {
 
     StoredFile file = newest.file();
     Optional<Vended> vended =
-        asksForCredentials(request) && request.grant().getsCredentials()
+        asksForCredentials(request) && getsCredentials(request, table)
             ? vending.vend(table)
             : Optional.empty();
     // The name alone would not do, since a table that was reset uses its file names again. And a
@@ -181,9 +185,18 @@ final class TableLoader {
             + (hidden.isEmpty() ? "" : hidden)
             + vended.map(v -> "\n" + v.expires()).orElse("");
     String tag = "\"" + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)) + "\"";
+    Reply reply;
     if (request.header("If-None-Match").filter(tag::equals).isPresent()) {
-      return Reply.empty(304).withHeader("ETag", tag);
+      reply = Reply.empty(304);
+    } else {
+      reply = bodies.reply(request, tag, file.bytes(), () -> body(table, file, hidden, vended));
+      vended.ifPresent(given -> auditCredentials(request, table, given));
     }
+    request.audit(AuditLog.Event.LOAD, "loaded " + table.runner().spec().qualifiedName() + " from " + file.location().display());
+    return reply.withHeader("ETag", tag);
+  }
+
+  private InputStream body(IcebergTable table, StoredFile file, Set<String> hidden, Optional<Vended> vended) {
     var location = new TextNode(file.location().toString());
     List<InputStream> parts =
         List.of(
@@ -192,10 +205,16 @@ final class TableLoader {
                 ? checks.open(table, file)
                 : new ByteArrayInputStream(
                     HiddenSnapshots.without(hidden, table.storage().read(file.location()))),
-            text(vended.map(TableLoader::credentialFields).orElse(",\"config\":{}") + "}\n"));
-    return Reply.streaming(
-            "application/json", new SequenceInputStream(Collections.enumeration(parts)))
-        .withHeader("ETag", tag);
+            text(vended.map(given -> credentialFields(given, table)).orElse(",\"config\":{}") + "}\n"));
+    return new SequenceInputStream(Collections.enumeration(parts));
+  }
+
+  private static boolean getsCredentials(Request request, IcebergTable table) {
+    return request.rights().readable().include(table.runner().spec().namespace());
+  }
+
+  private static void auditCredentials(Request request, IcebergTable table, Vended given) {
+    request.audit(AuditLog.Event.CREDENTIALS, "got credentials for " + table.runner().spec().qualifiedName() + " until " + given.expires());
   }
 
   /** The earlier snapshots that a client would misread. Throws if it would misread the newest. */
@@ -225,10 +244,13 @@ final class TableLoader {
         .anyMatch(way -> way.strip().equalsIgnoreCase("vended-credentials"));
   }
 
-  /** In both of the spec's places, since older clients know only {@code config}. */
-  private static String credentialFields(Vended vended) {
-    return ",\"config\":%s,\"storage-credentials\":[%s]"
-        .formatted(vended.json().get("config"), vended.json());
+/**
+   * In both of the spec's places, since older clients know only {@code config}. DuckDB limits a lone
+   * entry to the table's location, whatever its prefix, and the data files lie outside that.
+   */
+  private static String credentialFields(Vended vended, IcebergTable table) {
+    ObjectNode ofMetadata = vended.json().deepCopy().put("prefix", table.target().place().folder() + "/");
+    return ",\"config\":%s,\"storage-credentials\":[%s,%s]".formatted(vended.json().get("config"), vended.json(), ofMetadata);
   }
 
   private static InputStream text(String json) {

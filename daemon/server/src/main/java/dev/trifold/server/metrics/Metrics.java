@@ -1,5 +1,6 @@
 package dev.trifold.server.metrics;
 
+import dev.trifold.server.tables.RegistryWatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.trifold.server.events.Inbox;
@@ -80,7 +81,8 @@ public final class Metrics implements SchedulerContext.Observer, AutoCloseable {
         });
   }
 
-  public void watch(RunningTables lake, Discovery discovery, SchedulerContext scheduling) {
+  public void watch(RunningTables lake, Discovery discovery, RegistryWatch registryWatch, SchedulerContext scheduling) {
+    gauge("trifold.registry.failing", "1 while the registry cannot be followed.", () -> registryWatch.problem().isPresent() ? 1 : 0);
     gauge(
         "trifold.syncs.waiting",
         "Syncs that wait for a worker.",
@@ -158,6 +160,11 @@ public final class Metrics implements SchedulerContext.Observer, AutoCloseable {
         .tags("kind", lowerCase(problem.kind()), "code", problem.code())
         .register(registry)
         .increment();
+  }
+
+  /** The caller is a token's name, or one word for all of a kind. */
+  public void audited(String event, String caller) {
+    Counter.builder("trifold.audit.events").description("Lines of the audit log.").tags("event", event, "caller", caller).register(registry).increment();
   }
 
   @Override

@@ -41,4 +41,4 @@ public record TargetView(
     boolean withdrawn,
     boolean dropped,
     List<Reader> troubledReaders,
-    long bytesOfCopies) {}
+    long bytesOfCopies, Optional<Instant> historySince) {}

@@ -1,7 +1,12 @@
 package dev.trifold.server.tables;
 
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.Objects;
+import java.util.Optional;
+import dev.trifold.config.inventory.SharedFile;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -22,45 +27,58 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The name under which each table has been served, kept in a file so that a newcomer cannot take it
- * after a restart either. Without the file, the claims hold for the life of the process.
+ * The name under which each table has been served, kept in a file so that no newcomer takes it after
+ * a restart, or on another daemon. Without the file, the claims hold for the life of the process.
  */
 public final class NameClaims {
   private static final Logger LOG = LoggerFactory.getLogger(NameClaims.class);
-  private static final ObjectMapper JSON = new ObjectMapper();
-  private static final int VERSION = 1;
 
-  private final Location file;
-  private final Storage disk = new LocalStorage();
-  private final Map<Location, String> claims = new ConcurrentHashMap<>();
-  private final Set<Location> unsaved = ConcurrentHashMap.newKeySet();
+  private final SharedFile<Map<Location, String>> file;
+
+  /** Empty for a name that was released. */
+  private final Map<Location, Optional<String>> unsaved = new ConcurrentHashMap<>();
+
+  private volatile Map<Location, String> stored = Map.of();
   private boolean warned;
 
-  /** The file lies beside the registry. */
-  public NameClaims(Path registry) {
-    this.file = Location.of(registry.resolveSibling("names.json"));
-    try {
-      claims.putAll(read());
-    } catch (TrifoldException e) {
-      warn(e);
-    }
+  /** Reads the file, which lies beside the registry. */
+  public NameClaims(Storage storage, Location registry) {
+    this.file = new SharedFile<>(storage, registry.parent().resolve("names.json"), Map.of(), NameClaims::parse, NameClaims::write);
+    this.stored = read();
   }
 
   /** Each table's {@code namespace.name}. */
   Map<Location, String> all() {
-    return Collections.unmodifiableMap(claims);
+    Map<Location, Optional<String>> changes = Map.copyOf(unsaved);
+    return with(stored, changes);
   }
 
   void claim(Location table, String name) {
-    if (!name.equals(claims.put(table, name))) {
-      unsaved.add(table);
-    }
+    set(table, Optional.of(name));
   }
 
   void release(Location table) {
-    if (claims.remove(table) != null) {
-      unsaved.add(table);
+    set(table, Optional.empty());
+  }
+
+  /** What all daemons have claimed, as far as the file can be read. It counts once it is adopted. */
+  synchronized Map<Location, String> read() {
+    try {
+      return file.refresh();
+    } catch (TrifoldException e) {
+      warn(e);
+      return file.content();
     }
+  }
+
+  /** Gives the tables whose claims others have changed. */
+  Set<Location> adopt(Map<Location, String> read) {
+    Map<Location, String> before = all();
+    stored = read;
+    Map<Location, String> now = all();
+    return Stream.concat(before.keySet().stream(), now.keySet().stream())
+        .filter(table -> !Objects.equals(before.get(table), now.get(table)))
+        .collect(Collectors.toSet());
   }
 
   /** Writes what has changed, if anything. A failure is logged, and the next call tries again. */
@@ -68,56 +86,42 @@ public final class NameClaims {
     if (unsaved.isEmpty()) {
       return;
     }
-    List<Location> changed = List.copyOf(unsaved);
-    changed.forEach(unsaved::remove);
     try {
-      // Read again, so that a daemon for other prefixes in the same folder keeps its entries.
-      Map<Location, String> stored = read();
-      for (Location table : changed) {
-        stored.compute(table, (key, old) -> claims.get(key));
-      }
-      ObjectNode json = JSON.createObjectNode().put("version", VERSION);
-      ObjectNode names = json.putObject("names");
-      stored.forEach((table, name) -> names.put(table.toString(), name));
-      disk.write(file, (json.toPrettyString() + "\n").getBytes(UTF_8));
+      Map<Location, Optional<String>> changes = Map.copyOf(unsaved);
+      file.update(names -> with(names, changes));
+      stored = with(stored, changes);
+      changes.forEach(unsaved::remove);
       warned = false;
     } catch (RuntimeException | OutOfMemoryError e) {
-      unsaved.addAll(changed);
       warn(TrifoldException.of(e));
     }
   }
 
-  private Map<Location, String> read() {
-    Map<Location, String> stored = new TreeMap<>();
-    if (disk.stat(file).isEmpty()) {
-      return stored;
+  private void set(Location table, Optional<String> name) {
+    if (unsaved.containsKey(table) || !name.equals(Optional.ofNullable(stored.get(table)))) {
+      unsaved.put(table, name);
     }
-    try {
-      JsonNode json = JSON.readTree(disk.read(file));
-      if (json.required("version").asInt() > VERSION) {
-        throw TrifoldException.failed(
-            ErrorCode.REGISTRY_TOO_NEW, "It was written by a newer Trifold.", "Upgrade Trifold.");
-      }
-      for (Map.Entry<String, JsonNode> entry : json.required("names").properties()) {
-        stored.put(Location.parse(entry.getKey()), entry.getValue().asText());
-      }
-      return stored;
-    } catch (IOException | IllegalArgumentException e) {
-      throw new TrifoldException(
-          TrifoldException.Kind.FAILED,
-          ErrorCode.REGISTRY_DAMAGED,
-          "It is damaged.",
-          "Restore or delete it.",
-          e);
-    }
+  }
+
+  private static Map<Location, String> with(Map<Location, String> names, Map<Location, Optional<String>> changes) {
+    Map<Location, String> next = new HashMap<>(names);
+    changes.forEach((table, name) -> next.compute(table, (key, old) -> name.orElse(null)));
+    return Collections.unmodifiableMap(next);
+  }
+
+  private static Map<Location, String> parse(JsonNode json) {
+    return json.required("names").properties().stream()
+        .collect(Collectors.toUnmodifiableMap(entry -> Location.parse(entry.getKey()), entry -> entry.getValue().asText(), (one, other) -> one));
+  }
+
+  private static void write(Map<Location, String> names, ObjectNode json) {
+    ObjectNode byTable = json.putObject("names");
+    new TreeMap<>(names).forEach((table, name) -> byTable.put(table.toString(), name));
   }
 
   private void warn(TrifoldException error) {
     if (!warned) {
-      LOG.warn(
-          "{} cannot be used, so a name that two tables share may lead to neither after a restart. {}",
-          file.display(),
-          error.getMessage());
+      LOG.warn("{} cannot be used, so a name that two tables share may lead to neither after a restart. {}", file.location().display(), error.problem());
     }
     warned = true;
   }

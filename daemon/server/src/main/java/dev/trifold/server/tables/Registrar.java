@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
-/** The changes that the API may make to the set of tables. Each is on disk before it counts. */
+/** The changes that the API may make to the set of tables. Each is stored before it counts. */
 public final class Registrar {
 
   private final Registry registry;
@@ -31,7 +31,7 @@ public final class Registrar {
   }
 
   public Location register(String path, ObjectNode settings) {
-    requireAlone();
+    
     Config config = lake.config();
     Location table = clients.plugins().locate(path);
     Registration entry = Registration.of(Membership.REGISTERED).withSettings(settings);
@@ -69,11 +69,7 @@ public final class Registrar {
   }
 
   /** Applies a JSON merge patch to what the API has set: null gives a key back to the config. */
-  public void change(Location table, ObjectNode patch) {
-    requireAlone();
-    update(
-        table,
-        old -> {
+  public void change(Location table, ObjectNode patch) { update( table, old -> {
           ObjectNode merged = old.settings().deepCopy().setAll(patch);
           merged.removeNulls();
           return old.withSettings(merged);
@@ -86,7 +82,7 @@ public final class Registrar {
 
   /** Stops syncing the table, and leaves its files as they are. */
   public void remove(Location table) {
-    requireAlone();
+    
     Config config = lake.config();
     // A mark is kept only if the config or a search could bring the table back.
     boolean onlyRegistered =
@@ -98,24 +94,20 @@ public final class Registrar {
         table, old -> Registration.of(onlyRegistered ? Membership.CONFIGURED : Membership.REMOVED));
   }
 
+/** So that a change meets what other daemons have done until now. */
+  public void catchUp() {
+    lake.refresh();
+  }
+
   private void update(Location table, UnaryOperator<Registration> change) {
-    lake.change(
-        table,
-        inventory -> {
-          Registration entry = change.apply(registry.get(table));
-          // A runner is not started here; this only makes sure that one can be.
-          inventory.spec(table, entry);
-          registry.put(table, entry);
-        });
+    registry.update(table, old -> {
+      Registration entry = change.apply(old);
+      lake.check(table, entry);
+      return entry;
+    });
+    lake.follow(Optional.empty());
     lake.saveNames();
   }
 
-  private void requireAlone() {
-    if (lake.config().kafka().isPresent()) {
-      throw TrifoldException.usage(
-          ErrorCode.GROUP_MEMBER,
-          "This daemon is in a Kafka group, which takes its tables from config and discovery.",
-          "Change the config of every daemon in the group.");
-    }
-  }
+
 }

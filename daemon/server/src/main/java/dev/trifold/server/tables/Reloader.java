@@ -34,7 +34,7 @@ public final class Reloader {
   private final RunningTables lake;
   private final Discovery discovery;
   private final SchedulerContext scheduling;
-  private final AtomicBoolean looking = new AtomicBoolean();
+  
   private volatile Optional<ErrorRecord> problem = Optional.empty();
   private volatile Optional<Instant> reloadedAt = Optional.empty();
 
@@ -58,7 +58,7 @@ public final class Reloader {
 
   /** Starts to watch the file. */
   public void start() {
-    file.ifPresent(watched -> scheduling.execution().every(LOOK_EVERY, () -> queueLook(watched)));
+    file.ifPresent(watched -> scheduling.execution().everyAlone(LOOK_EVERY, () -> look(watched)));
   }
 
   /** Throws, and leaves the old config in force, if there is no file or it is bad. */
@@ -127,25 +127,9 @@ public final class Reloader {
     return reloadedAt;
   }
 
-  private void queueLook(ConfigFile watched) {
-    Runnable look =
-        () -> {
-          try {
-            if (watched.hasSettledOnAChange()) {
-              reloadAndLog();
-            }
-          } finally {
-            looking.set(false);
-          }
-        };
-    if (looking.compareAndSet(false, true)) {
-      try {
-        scheduling.execution().start(look);
-      } catch (OutOfMemoryError e) {
-        looking.set(false);
-      }
-    }
-  }
+private void look(ConfigFile watched) {
+if (watched.hasSettledOnAChange()) { reloadAndLog(); }
+}
 
   private void notice(TrifoldException error) {
     ErrorRecord noticed = ErrorRecord.of(error, problem, scheduling.clock().instant());

@@ -1,5 +1,9 @@
 package dev.trifold.server.tables;
 
+import java.util.HashSet;
+import java.util.Objects;
+import dev.trifold.config.inventory.Registration;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.config.Config;
 import dev.trifold.config.TableOrigin;
 import dev.trifold.config.TableSpec;
@@ -44,13 +48,20 @@ public final class RunningTables {
   private Predicate<Location> owned = table -> true;
   private volatile Inventory inventory;
   private volatile CatalogNames names = new CatalogNames(List.of(), Map.of());
+  /** Those that the runners follow. */
+  private Map<Location, Registration> registrations;
+
+  /** Tables that another daemon has named since the start, and that a search here may not have met. */
+  private final Set<Location> namedElsewhere = new HashSet<>();
+
   private boolean namesOutdated;
   private boolean searchedOnce;
   private boolean foundAll;
 
-  public RunningTables(Inventory inventory, Clients clients, SchedulerContext scheduling) {
+  public RunningTables(Inventory inventory, NameClaims claims, Clients clients, SchedulerContext scheduling) {
     this.inventory = inventory;
-    this.claims = new NameClaims(inventory.config().registry());
+    this.claims = claims;
+this.registrations = inventory.registry().entries();
     this.clients = clients;
     this.scheduling = scheduling;
   }
@@ -172,10 +183,48 @@ public final class RunningTables {
     return wereRunning.stream().filter(table -> !tables.containsKey(table)).toList();
   }
 
-  /** Runs a change of the registry, and then makes the table's runner match it. */
-  synchronized void change(Location table, Consumer<Inventory> change) {
-    change.accept(inventory);
-    align(List.of(table));
+/** Throws if a table could not run with this entry. */
+  synchronized void check(Location table, Registration entry) {
+    inventory.spec(table, entry);
+  }
+
+  /**
+   * Reads the registry and the names, and has the runners follow them.
+   *
+   * @return what is wrong with an entry that does not fit this daemon's config, if one does not
+   */
+  Optional<TrifoldException> refresh() {
+    synchronized (claims) {
+      // A name is stored after the entry that gives it, so it is read before.
+      Map<Location, String> named = claims.read();
+      inventory.registry().refresh();
+      return follow(Optional.of(named));
+    }
+  }
+
+  /** Like {@link #refresh}, for the registry as it is known. */
+  synchronized Optional<TrifoldException> follow(Optional<Map<Location, String>> named) {
+    Set<Location> renamed = named.map(claims::adopt).orElse(Set.of());
+    namedElsewhere.addAll(renamed);
+    namesOutdated |= !renamed.isEmpty();
+    Map<Location, Registration> now = inventory.registry().entries();
+    Set<Location> changed = new HashSet<>(now.keySet());
+    changed.addAll(registrations.keySet());
+    changed.removeIf(table -> Objects.equals(now.get(table), registrations.get(table)));
+    Map<Location, Registration> followed = new HashMap<>(now);
+    Optional<TrifoldException> misfit = Optional.empty();
+    for (Location table : changed) {
+      try {
+        align(table);
+      } catch (TrifoldException e) {
+        at(table).ifPresent(this::assign);
+        followed.remove(table);
+        misfit = Optional.of(inventory.misfit(table, e));
+      }
+    }
+    registrations = followed;
+    settleNames();
+    return misfit;
   }
 
   private void align(Collection<Location> changed) {
@@ -188,12 +237,13 @@ public final class RunningTables {
       return;
     }
     Map<Location, String> valid = new HashMap<>();
+namedElsewhere.removeIf(tables::containsKey);
     claims
         .all()
         .forEach(
             (table, name) -> {
               Optional<TableRunner> holder = at(table);
-              boolean awaited = holder.isEmpty() && !foundAll && inventory.mayFind(table);
+              boolean awaited = holder.isEmpty() && (!foundAll || namedElsewhere.contains(table)) && inventory.mayFind(table);
               if (awaited
                   || holder
                       .filter(t -> t.spec().qualifiedName().equalsIgnoreCase(name))
@@ -241,7 +291,7 @@ public final class RunningTables {
 
   private void assign(TableRunner runner) {
     Location table = runner.spec().location();
-    runner.assign(inventory.isPaused(table), owned.test(table));
+    runner.assign(inventory.isPaused(table), owned.test(table) || inventory.mayBeOnlyOurs(table));
   }
 
   private void tend() {

@@ -1,5 +1,7 @@
 package dev.trifold.server.http;
 
+import dev.trifold.config.Rights;
+import java.time.Clock;
 import static dev.trifold.server.Client.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -178,7 +180,7 @@ class WebServerTest {
               throw new OutOfMemoryError();
             });
     var limits = new HttpLimits(2, storeDeadline, patience, LARGE);
-    server = new WebServer(settings(), Optional.empty(), endpoints, limits);
+    server = new WebServer(settings(), Optional.empty(), endpoints, new AuditLog((event, caller) -> {}), Clock.systemUTC(), limits);
     server.start();
     client = new Client(server.url());
   }
@@ -189,10 +191,9 @@ class WebServerTest {
             .map(
                 text ->
                     new ReadToken(
-                        "bi", Optional.of(text), Optional.empty(), Optional.empty(), false))
+                        "bi", Optional.of(text), Optional.empty(), Rights.ALL.withoutCredentials()))
             .toList();
-    return new HttpSettings(
-        InetAddress.getLoopbackAddress(), 0, Optional.empty(), tokens, Optional.empty(), false);
+    return new HttpSettings(InetAddress.getLoopbackAddress(), 0, Optional.empty(), tokens, Optional.empty(), Optional.empty(), false);
   }
 
   private Socket get(String path) throws IOException {

@@ -1,5 +1,6 @@
 package dev.trifold.server.tables;
 
+import dev.trifold.storage.LocalStorage;
 import dev.trifold.config.Config;
 import dev.trifold.config.ConfigFile;
 import dev.trifold.config.ConfigReader;
@@ -93,8 +94,8 @@ abstract class SchedulerFixture implements SchedulerContext.Observer {
             0,
             real -> stores.watched(intercepted()),
             clock);
-    var registry = new Registry(config.registry());
-    var lake = new RunningTables(new Inventory(config, registry), clients, scheduling);
+    var registry = new Registry(new LocalStorage(), config.registry());
+    var lake = new RunningTables(new Inventory(config, registry), new NameClaims(new LocalStorage(), config.registry()), clients, scheduling);
     var discovery = new Discovery(lake, clients, scheduling);
     var reloader = new Reloader(Optional.of(file), http -> {}, lake, discovery, scheduling);
     parts =
