@@ -46,11 +46,11 @@ spec:
           ports:
             - name: trifold
               containerPort: 8470
+          # No readiness probe: a pod is ready only when all its containers are, and an outage of the
+          # store must not take the writer out of its service or stop its rollout.
           livenessProbe:
             httpGet: {path: /health, port: trifold}
             initialDelaySeconds: 20
-          readinessProbe:
-            httpGet: {path: /ready, port: trifold}
           resources:
             requests: {cpu: 100m, memory: 512Mi}
             limits: {memory: 1Gi}

@@ -24,6 +24,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For its readers of JSON and YAML. -->
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-config</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that the archive is built first. -->
     <dependency>
       <groupId>dev.trifold</groupId>

@@ -293,6 +293,29 @@
             </executions>
           </plugin>
           <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <version>2.9.3</version>
+            <executions>
+              <execution>
+                <id>sbom</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>makeBom</goal>
+                </goals>
+                <configuration>
+                  <includeProvidedScope>false</includeProvidedScope>
+                  <outputDirectory>${project.build.directory}/archive</outputDirectory>
+                  <outputFormat>json</outputFormat>
+                  <outputName>sbom.cdx</outputName>
+                  <projectType>application</projectType>
+                  <skipAttach>true</skipAttach>
+                  <skipNotDeployed>false</skipNotDeployed>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <executions>
               <execution>

@@ -32,6 +32,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only for SigV4. The modules of S3 and Glue bring it. -->
+    <dependency>
+      <groupId>dev.trifold</groupId>
+      <artifactId>trifold-aws</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Iceberg builds its URLs with this. -->
     <dependency>
       <groupId>org.apache.httpcomponents.core5</groupId>

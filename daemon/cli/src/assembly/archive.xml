@@ -27,6 +27,9 @@
     <file>
       <source>${project.build.directory}/archive/THIRD-PARTY.txt</source>
     </file>
+    <file>
+      <source>${project.build.directory}/archive/sbom.cdx.json</source>
+    </file>
   </files>
   <fileSets>
     <fileSet>

@@ -167,7 +167,7 @@ class ModuleBordersTest {
     "iceberg.*.., iceberg.. plugins",
     "hudi.*.., hudi.. plugins",
     "delta.writer, delta.writer plugins",
-    "delta, delta.. plugins catalog.unity",
+    "delta, delta.. plugins catalog.unity cli.doctor",
     "iceberg, iceberg.. plugins",
     "hudi, hudi.. plugins",
     "config.yaml, config..",

@@ -18,7 +18,8 @@ import java.util.regex.Pattern;
 public final class DeltaProvider implements SourceProvider {
   private static final String LOG = "_delta_log";
   private static final Pattern COMMIT = Pattern.compile("0[0-9]{19}\\.json");
-  private static final Pattern VERSIONED = Pattern.compile("[0-9]{20}\\..*(json|parquet)");
+  private static final Pattern STAGED = Pattern.compile("0[0-9]{19}\\.[0-9a-fA-F-]{36}\\.json");
+private static final Pattern VERSIONED = Pattern.compile("[0-9]{20}\\..*(json|parquet)");
 
   private final CommitCatalog catalog;
 
@@ -76,6 +77,18 @@ public final class DeltaProvider implements SourceProvider {
   @Override
   public Source open(Location table, SyncContext context) {
     return new DeltaSource(table, context, catalog);
+  }
+
+  /** A staged commit counts, though with no version: its catalog may never ratify it. */
+  @Override
+  public boolean isCommit(String fileName) {
+    return COMMIT.matcher(fileName).matches() || STAGED.matcher(fileName).matches();
+  }
+
+  @Override
+  public Optional<Location> tableOf(Location file) {
+    boolean isStaged = STAGED.matcher(file.name()).matches() && file.parent().name().equals("_staged_commits");
+    return SourceProvider.super.tableOf(isStaged ? file.parent() : file);
   }
 
   @Override

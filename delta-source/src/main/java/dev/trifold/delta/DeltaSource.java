@@ -1,5 +1,6 @@
 package dev.trifold.delta;
 
+import org.jspecify.annotations.Nullable;
 import dev.trifold.delta.catalog.CommitCatalog;
 import dev.trifold.delta.kernel.KernelAudit;
 import dev.trifold.delta.log.Bookmark;
@@ -39,7 +40,10 @@ final class DeltaSource implements Source {
   private final CommitCatalog catalog;
   private final ProtocolAndMetadataCache definitions = new ProtocolAndMetadataCache();
 
-  DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
+  /** The newest head at which the log was seen to need no catalog. */
+private volatile @Nullable Head withoutCatalog;
+
+DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
 
     this.catalog = catalog;
     this.table = table;
@@ -149,9 +153,29 @@ final class DeltaSource implements Source {
   }
 
   private LogFiles logFiles() {
-    Optional<CommitCatalog.Ratified> ratified = catalog.ratified();
     var listed = new ListedLogFiles(storage, table);
+    Optional<CommitCatalog.Ratified> ratified = catalog.ratified(() -> needsCatalog(listed));
     return ratified.isPresent() ? new RatifiedLogFiles(listed, table, ratified.get()) : listed;
+  }
+
+  /** The commit that hands a table to a catalog is always published, so the folder can tell. */
+  private boolean needsCatalog(LogFiles published) {
+    Head seen = withoutCatalog;
+    if (seen != null && isStillHead(seen, true)) {
+      return false;
+    }
+    LogListing listing = list(published, Optional.ofNullable(seen).map(Head::version));
+    try {
+      new DeltaLog(table, context, definitions, published, listing).snapshot(listing.head(), Detail.FILES);
+} catch (TrifoldException e) {
+      if (e.kind() == TrifoldException.Kind.TRANSIENT) {
+        throw e;
+      }
+      // A folder that cannot be read by itself may lack commits that only the catalog knows.
+      return e.is(ErrorCode.CATALOG_MANAGED) || e.kind() != TrifoldException.Kind.UNSUPPORTED;
+    }
+    withoutCatalog = headOf(listing);
+    return false;
   }
 
   private DeltaLog log(LogFiles files, Optional<Long> knownVersion) {

@@ -101,7 +101,7 @@ final class MirrorTarget
             .isPresent()) {
       warnings.add(
           Advice.of(
-              "The mirror has no partitions, so a filter opens every file. Trino would misread the folder of a null or odd value, or of a time, fraction or binary column."));
+              "The mirror has no partitions, so a filter opens every file. A reader would misread the folder of a null or odd value, of a time, fraction or binary column, or of an earlier partition column."));
     }
     return warnings;
   }

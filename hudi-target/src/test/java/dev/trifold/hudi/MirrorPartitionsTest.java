@@ -1,5 +1,7 @@
 package dev.trifold.hudi;
 
+import org.junit.jupiter.params.provider.CsvSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.error.ErrorCode;
@@ -92,6 +94,22 @@ class MirrorPartitionsTest extends MirrorFixture {
         return;
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"oslo, _hudi", "12, id=7"})
+  void foldersOfEarlierPartitionsThatSparkCannotParseRuleNewOnesOut(String city, String folder) {
+    DataFile old = source.file(city, "a");
+    source.add(old);
+    sync();
+    source.define(List.of(FakeSource.CITY, FakeSource.ID), List.of(FakeSource.ID));
+    var next = new DataFile(table.resolve("b.parquet"), oslo.bytes(), oslo.rows(), List.of(7L), oslo.stats(), Optional.empty());
+    source.commit("REPLACE", List.of(next), List.of(old));
+    keep(1, Duration.ZERO);
+
+    sync();
+
+    assertThat(foldersOf(storedCopies())).containsExactly(folder);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.trifold.packaging;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.testing.Child;
@@ -57,13 +59,22 @@ class ArchiveIT {
 
   @Test
   void isSmallAndHasItsNoticesAndCompletion() throws Exception {
-    assertThat(Files.size(ARCHIVE)).isLessThan(160_000_000);
+    assertThat(Files.size(ARCHIVE)).isLessThan(170_000_000);
     assertThat(bash("ls lib"))
         .contains("delta-kernel", "iceberg-core", "hudi-common")
         .doesNotContain("spark", "scala");
     assertThat(bash("cat THIRD-PARTY*")).contains("picocli");
     assertThat(bash("source $(find . -name trifold.bash); complete -p trifold"))
         .contains("_complete_trifold");
+  }
+
+  @Test
+  void itsSbomNamesExactlyItsJars() throws Exception {
+    JsonNode components = new ObjectMapper().readTree(home.resolve("sbom.cdx.json").toFile()).get("components");
+    List<String> named = components.valueStream().map(part -> part.get("name").asText() + "-" + part.get("version").asText()).toList();
+
+    assertThat(bash("ls lib").lines()).hasSameSizeAs(named).allMatch(jar -> named.stream().anyMatch(jar::startsWith));
+    assertThat(home.resolve("deploy/prometheus-alerts.yaml")).content().contains("TrifoldDown");
   }
 
   @Test
@@ -146,7 +157,7 @@ class ArchiveIT {
   /** Those of the shell blocks that name no store and no cloud's tool. */
   private static List<String> commandsIn(Path page) throws IOException {
     return blocksIn(page, "```sh").stream()
-        .filter(block -> !Pattern.compile("s3://|\\b(aws|kubectl) ").matcher(block).find())
+        .filter(block -> !Pattern.compile("s3://|\\b(aws|kubectl|helm|bq) ").matcher(block).find())
         .flatMap(String::lines)
         .map(line -> line.replaceFirst("\\s+#.*", "").strip())
         .filter(line -> !line.isEmpty())

@@ -1,5 +1,13 @@
 package dev.trifold.aws;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.ContentStreamProvider;
+
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Environment;
@@ -151,6 +159,19 @@ public final class AwsSession implements AutoCloseable {
             .build());
   }
 
+  /** The headers that sign a request with SigV4, for a service that has no client in the SDK. */
+  public Map<String, List<String>> signatureOf(String service, String method, URI url, byte[] body) {
+    Map<String, List<String>> headers = new HashMap<>(AwsV4HttpSigner.create().sign(signing -> signing
+        .identity(credentials.resolveCredentials())
+        .request(SdkHttpRequest.builder().method(SdkHttpMethod.fromValue(method)).uri(url).build())
+        .payload(ContentStreamProvider.fromByteArrayUnsafe(body))
+        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, service)
+        .putProperty(AwsV4HttpSigner.REGION_NAME, region.id())).request().headers());
+    // Every HTTP client sets it by itself.
+    headers.remove("Host");
+    return headers;
+  }
+
   @Override
   public void close() {
     opened.forEach(SdkAutoCloseable::close);
@@ -183,7 +204,7 @@ public final class AwsSession implements AutoCloseable {
       throw TrifoldException.failed(
           ErrorCode.CREDENTIALS_MISSING,
           "No AWS credentials were found, or the sign-in that gives them has ended.",
-          "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, or run aws sso login.");
+          "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE, or run aws login or aws sso login.");
     }
   }
 

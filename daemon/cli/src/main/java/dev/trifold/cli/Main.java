@@ -27,8 +27,7 @@ public final class Main {
   private static final String VERBOSE = Output.VERBOSE;
   private static final List<String> COMMANDS =
       List.of(
-          "check",
-          "sync",
+          "check", "doctor", "sync",
           "prepare",
           "status",
           "verify",
@@ -122,7 +121,8 @@ public final class Main {
   private static Object command(String name, InputStream in, Plugins plugins) {
     return switch (name) {
       case "check" -> new CheckCommand(plugins);
-      case "sync" -> new SyncCommand(plugins);
+      case "doctor" -> new DoctorCommand(plugins);
+case "sync" -> new SyncCommand(plugins);
       case "prepare" -> new PrepareCommand(plugins);
       case "status" -> new StatusCommand(plugins);
       case "verify" -> new VerifyCommand(plugins);

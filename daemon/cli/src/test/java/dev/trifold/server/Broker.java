@@ -1,5 +1,12 @@
 package dev.trifold.server;
 
+import java.util.Set;
+import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
+import javax.security.auth.login.AppConfigurationEntry;
+import javax.security.auth.callback.Callback;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallback;
+import org.apache.kafka.common.security.oauthbearer.internals.secured.BasicOAuthBearerToken;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -23,8 +30,9 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 
 /** A real Kafka broker in this JVM, on loopback, with a plain listener and a SASL one. */
-final class Broker {
+public final class Broker {
   static final String PASSWORD = "tulip-7";
+static final String SIGNATURE = "c2lnbmVk";
 
   private final Properties properties = new Properties();
   private final String plain;
@@ -49,7 +57,10 @@ final class Broker {
             controller.listener.names=CONTROLLER
             controller.quorum.voters=1@%3$s
             listener.security.protocol.map=PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT
-            sasl.enabled.mechanisms=PLAIN
+            sasl.enabled.mechanisms=PLAIN,OAUTHBEARER
+            listener.name.sasl_plaintext.oauthbearer.sasl.jaas.config=\
+            org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker";
+            listener.name.sasl_plaintext.oauthbearer.sasl.server.callback.handler.class=dev.trifold.server.Broker$TokenCheck
             listener.name.sasl_plaintext.plain.sasl.jaas.config=\
             org.apache.kafka.common.security.plain.PlainLoginModule required user_trifold="%s";
             auto.create.topics.enable=false
@@ -126,5 +137,21 @@ final class Broker {
 
   private static ServerSocket freePort() throws IOException {
     return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+  }
+
+  /** Takes the tokens that end in {@link #SIGNATURE}. */
+  public static final class TokenCheck implements AuthenticateCallbackHandler {
+    @Override
+    public void configure(Map<String, ?> settings, String mechanism, List<AppConfigurationEntry> entries) {}
+
+    @Override
+    public void handle(Callback[] callbacks) {
+      if (callbacks[0] instanceof OAuthBearerValidatorCallback check && check.tokenValue().endsWith(SIGNATURE)) {
+        check.token(new BasicOAuthBearerToken(check.tokenValue(), Set.of(), Long.MAX_VALUE / 2, "trifold", 0L));
+      }
+    }
+
+    @Override
+    public void close() {}
   }
 }

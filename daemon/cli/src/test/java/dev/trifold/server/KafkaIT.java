@@ -1,5 +1,12 @@
 package dev.trifold.server;
 
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import dev.trifold.testing.Launcher;
+import com.sun.net.httpserver.HttpServer;
+import java.net.InetSocketAddress;
+import java.util.Base64;
+
 import static dev.trifold.server.Client.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -221,6 +228,39 @@ class KafkaIT extends DaemonFixture {
       assertThat(notify("--config", configFile(withSasl(wrong)).toString(), "s3://lake/t"))
           .contains("Kafka cannot be used")
           .doesNotContain("daisy");
+    }
+  }
+
+  /** In a process of its own, since the broker brings libraries that the product lacks. */
+  @Test
+  void signsInWithOauthAndNoFurtherSetting(@TempDir Path home) throws Exception {
+    broker.createTopic(topic, 1);
+    String jwt = Stream.of("{\"alg\":\"RS256\"}", "{\"sub\":\"trifold\",\"exp\":4000000000}").map(part -> Base64.getUrlEncoder().withoutPadding().encodeToString(part.getBytes(UTF_8)) + ".").collect(Collectors.joining()) + Broker.SIGNATURE;
+    HttpServer provider = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    provider.createContext("/token", call -> {
+      call.sendResponseHeaders(200, 0);
+      call.getResponseBody().write(("{\"access_token\":\"" + jwt + "\"}").getBytes(UTF_8));
+      call.close();
+    });
+    provider.start();
+    Files.writeString(home.resolve("t.yaml"), """
+        kafka:
+          bootstrap_servers: %s
+          topics: %s
+          properties:
+            security.protocol: SASL_PLAINTEXT
+            sasl.mechanism: OAUTHBEARER
+            sasl.login.callback.handler.class: org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginCallbackHandler
+            sasl.jaas.config: org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required;
+            sasl.oauthbearer.token.endpoint.url: http://127.0.0.1:%d/token
+            sasl.oauthbearer.client.credentials.client.id: trifold
+            sasl.oauthbearer.client.credentials.client.secret: tulip
+        """.formatted(broker.saslAddress(), topic, provider.getAddress().getPort()));
+
+    try (var launcher = new Launcher(home)) {
+      assertThat(launcher.trifold("notify", "--config", "t.yaml", "/lake/orders").awaitSuccess()).contains("notified");
+    } finally {
+      provider.stop(0);
     }
   }
 

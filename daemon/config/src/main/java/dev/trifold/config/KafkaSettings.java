@@ -1,5 +1,7 @@
 package dev.trifold.config;
 
+import org.apache.kafka.common.config.SaslConfigs;
+
 import dev.trifold.settings.ConfigNode;
 import java.util.HashMap;
 import java.util.List;
@@ -36,8 +38,9 @@ public record KafkaSettings(List<String> topics, Map<String, String> properties)
             .or(() -> section.get("properties").find(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG))
             .orElseGet(() -> section.require("bootstrap_servers"));
     properties.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, addresses(addresses));
-    List<String> names =
-        topics.orElse(section.get("topics")).words().stream().map(KafkaSettings::topic).toList();
+    // Kafka's default is the brokers' validator, which needs a library that clients do not have.
+    properties.putIfAbsent(SaslConfigs.SASL_OAUTHBEARER_JWT_VALIDATOR_CLASS, "org.apache.kafka.common.security.oauthbearer.ClientJwtValidator");
+    List<String> names = topics.orElse(section.get("topics")).words().stream().map(KafkaSettings::topic).toList();
     return new KafkaSettings(
         names.isEmpty() ? List.of(DEFAULT_NAME) : names, Map.copyOf(properties));
   }

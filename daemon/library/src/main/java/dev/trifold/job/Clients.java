@@ -1,5 +1,6 @@
 package dev.trifold.job;
 
+import dev.trifold.store.CredentialVendor;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
@@ -40,7 +41,9 @@ import java.util.stream.Collectors;
 public final class Clients implements AutoCloseable {
   private static final int CALLS_OF_A_COMMAND = 16;
 
-  private final Plugins plugins;
+  private record Leased(Location table, Settings access) {}
+
+private final Plugins plugins;
   private final ExecutorService threads;
   private final int width;
   private final int threadsOfAStore;
@@ -50,7 +53,8 @@ public final class Clients implements AutoCloseable {
   private final SharedFooters footers = new SharedFooters();
   private final KnownTables known = new KnownTables();
   private final Map<Settings, Stores> stores = new ConcurrentHashMap<>();
-  private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
+  private final Map<Leased, Stores> leased = new ConcurrentHashMap<>();
+private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
 
   /**
    * Takes over the threads.
@@ -118,8 +122,8 @@ public final class Clients implements AutoCloseable {
         plugins.publishingTo(access).stream()
             .map(database -> catalogOf(database.catalog()).publisher(database.name(), access))
             .toList();
-    Storage storage = storage(access);
-    return new TableJob(
+Storage storage = storageOf(table, access);
+return new TableJob(
         table,
         new SourceChoice(
             kindsOf(place, access),
@@ -151,11 +155,7 @@ public final class Clients implements AutoCloseable {
   }
 
   public Storage storage(Settings settings) {
-    Settings access =
-        plugins.stores().stream()
-            .map(store -> settings.of(store.name()))
-            .reduce(Settings.NONE, Settings::and);
-    return wrap.apply(stores.computeIfAbsent(access, key -> new Stores(plugins.stores(), key)));
+    return wrap.apply(storesOf(settings));
   }
 
   /** The tables of a database that a search takes: each once, sorted. */
@@ -198,7 +198,28 @@ public final class Clients implements AutoCloseable {
   public void close() {
     threads.shutdownNow();
     catalogs.values().forEach(Catalog::close);
+    leased.values().forEach(Stores::close);
     stores.values().forEach(Stores::close);
+  }
+
+  private Stores storesOf(Settings settings) {
+    Settings access = plugins.stores().stream().map(store -> settings.of(store.name())).reduce(Settings.NONE, Settings::and);
+    return stores.computeIfAbsent(access, key -> new Stores(plugins.stores(), key));
+  }
+
+  private Storage storageOf(Location table, Settings access) {
+    Optional<Supplier<CredentialVendor.Lease>> lease = ownerOf(access).flatMap(catalog -> catalog.credentialsOf(table, access));
+    if (lease.isEmpty()) {
+      return storage(access);
+    }
+    if (OutputTemplate.in(access).isEmpty()) {
+      throw new TrifoldException(TrifoldException.Kind.USAGE, ErrorCode.BAD_OPTION, "A catalog's credentials only read the table, so its targets need another place.", Advice.of("Name one with ", Fix.key("output"), "."));
+    }
+    return wrap.apply(leased.computeIfAbsent(new Leased(table, access), key -> storesOf(access).leasing(table, access, lease.get())));
+  }
+
+  private Optional<Catalog> ownerOf(Settings access) {
+    return plugins.catalogs().stream().filter(catalog -> catalog.mayOwnCommits(access)).findFirst().map(this::catalogOf);
   }
 
   /** The kinds that a table may be of, the likeliest first. */
@@ -217,10 +238,7 @@ public final class Clients implements AutoCloseable {
                     kinds.stream()
                         .filter(kind -> format.equals(Optional.of(kind.name())))
                         .findFirst());
-    return plugins.catalogs().stream()
-        .filter(catalog -> catalog.mayOwnCommits(access))
-        .findFirst()
-        .map(catalog -> catalogOf(catalog).sourceOf(place, access))
+    return ownerOf(access).map(catalog -> catalog.sourceOf(place, access))
         .filter(owned -> sure.map(kind -> kind.name().equals(owned.name())).orElse(true))
         .or(() -> sure)
         .map(List::of)

@@ -44,7 +44,7 @@ public final class SourceChoice {
   }
 
   /** Empty for a folder that is no table or cannot be read. May call the storage. */
-  Optional<SourceProvider> detect() {
+  public Optional<SourceProvider> detect() {
     if (found.isEmpty()) {
       try {
         candidates.stream()

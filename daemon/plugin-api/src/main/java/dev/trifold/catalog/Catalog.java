@@ -1,5 +1,7 @@
 package dev.trifold.catalog;
 
+import dev.trifold.store.CredentialVendor;
+import java.util.function.Supplier;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.SourceProvider;
@@ -45,6 +47,14 @@ public interface Catalog extends AutoCloseable {
    */
   default SourceProvider sourceOf(Location table, Settings settings) {
     throw new UnsupportedOperationException("This catalog decides no commits.");
+  }
+
+  /**
+   * What gives credentials to read a table's folder, if the settings ask for the catalog's. Calls
+   * nothing. Asked only if {@code CatalogProvider.mayOwnCommits}.
+   */
+  default Optional<Supplier<CredentialVendor.Lease>> credentialsOf(Location table, Settings settings) {
+    return Optional.empty();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.trifold.settings;
 
+import java.util.function.Predicate;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -36,9 +37,13 @@ public final class Settings {
 
   /** Only the keys of one section. */
   public Settings of(String section) {
-    Map<String, Object> own = new HashMap<>(values);
-    own.keySet().removeIf(key -> !key.startsWith(section + "."));
-    return new Settings(own);
+    return without(key -> !key.startsWith(section + "."));
+  }
+
+  public Settings without(Predicate<String> keys) {
+    Map<String, Object> rest = new HashMap<>(values);
+    rest.keySet().removeIf(keys);
+    return new Settings(rest);
   }
 
   @SuppressWarnings("unchecked") // Each value was stored under a setting of its own type.

@@ -1,5 +1,8 @@
 package dev.trifold.store;
 
+import dev.trifold.error.ErrorCode;
+import java.util.Optional;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import java.time.Instant;
 import java.util.List;
@@ -13,6 +16,11 @@ public interface CredentialVendor extends AutoCloseable {
    * @param properties under the names that Iceberg's clients know
    */
   record Lease(Map<String, String> properties, Instant expires) {
+    /** For a store that cannot do without this property. */
+    public String require(String name) {
+      return Optional.ofNullable(properties.get(name)).orElseThrow(() -> TrifoldException.failed(ErrorCode.CREDENTIALS_MISSING, "The catalog gave no credentials for this kind of store.", "Check the table's storage credential in the catalog."));
+    }
+
     /** Without the secrets. */
     @Override
     public String toString() {

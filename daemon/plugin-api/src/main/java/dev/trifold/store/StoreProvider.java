@@ -1,5 +1,9 @@
 package dev.trifold.store;
 
+import dev.trifold.error.ErrorCode;
+import java.util.Optional;
+import java.util.function.Supplier;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.LocationInput;
 import dev.trifold.settings.Section;
 import dev.trifold.settings.Settings;
@@ -44,4 +48,14 @@ public interface StoreProvider extends Section {
    * AutoCloseable}.
    */
   Storage open(Settings settings);
+
+  /** The same, with a catalog's credentials in place of the usual ones. It asks for each request. */
+  default Storage open(Settings settings, Supplier<CredentialVendor.Lease> lease) {
+    throw TrifoldException.usage(ErrorCode.UNSUPPORTED_STORE, "No catalog can give credentials for " + scheme() + ": locations.", "Give Trifold credentials of its own.");
+  }
+
+  /** What a reader needs before it can open this store's locations as the targets spell them. */
+  default Optional<String> readerSetup() {
+    return Optional.empty();
+  }
 }

@@ -1,5 +1,7 @@
 package dev.trifold.store;
 
+import java.util.function.Function;
+import java.util.function.Supplier;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Settings;
@@ -25,13 +27,25 @@ import org.slf4j.LoggerFactory;
  */
 public final class Stores implements Storage, AutoCloseable {
   private final List<StoreProvider> providers;
-  private final Settings settings;
+  private final Function<StoreProvider, Storage> opener;
+private final Function<Location, Optional<Storage>> others;
   private final Storage local = new LocalStorage();
   private final Map<String, Storage> byScheme = new ConcurrentHashMap<>();
 
   public Stores(List<StoreProvider> providers, Settings settings) {
+    this(providers, provider -> provider.open(settings), location -> Optional.empty());
+  }
+
+  private Stores(List<StoreProvider> providers, Function<StoreProvider, Storage> opener, Function<Location, Optional<Storage>> others) {
     this.providers = providers;
-    this.settings = settings;
+    this.opener = opener;
+    this.others = others;
+  }
+
+  /** Reaches one folder with a catalog's credentials, and all else through these stores. */
+  public Stores leasing(Location folder, Settings settings, Supplier<CredentialVendor.Lease> lease) {
+    return new Stores(providers, provider -> provider.open(settings, lease),
+        location -> location.equals(folder) || location.relativeTo(folder).isPresent() ? Optional.empty() : Optional.of(this));
   }
 
   /** Completes "Use". */
@@ -126,6 +140,10 @@ public final class Stores implements Storage, AutoCloseable {
   }
 
   private Storage storeOf(Location location) {
+return others.apply(location).orElseGet(() -> ownStoreOf(location));
+}
+
+private Storage ownStoreOf(Location location) {
     if (location.isLocal()) {
       return local;
     }
@@ -133,7 +151,7 @@ public final class Stores implements Storage, AutoCloseable {
       if (provider.hasScheme(location.scheme())) {
         // A log can name any location, so each is checked.
         provider.checkLocation(location);
-        return byScheme.computeIfAbsent(provider.scheme(), scheme -> provider.open(settings));
+        return byScheme.computeIfAbsent(provider.scheme(), scheme -> opener.apply(provider));
       }
     }
     throw TrifoldException.failed(

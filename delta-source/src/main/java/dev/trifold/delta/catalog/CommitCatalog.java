@@ -1,5 +1,6 @@
 package dev.trifold.delta.catalog;
 
+import java.util.function.BooleanSupplier;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -8,19 +9,18 @@ import java.util.Optional;
 public interface CommitCatalog {
   /** For a table whose log alone decides. */
   CommitCatalog NONE =
-      new CommitCatalog() {
-        @Override
-        public Optional<Ratified> ratified() {
-          return Optional.empty();
-        }
-      };
+      needsCatalog -> Optional.empty();
 
-  /** A ratified commit's file, which need not be in the log yet. */
+/** A ratified commit's file, which need not be in the log yet. */
   record Staged(long version, String fileName, long bytes, Instant modified) {}
 
   /** The newest version, and the commits up to it that the log may lack. */
   record Ratified(long head, List<Staged> commits) {}
 
-  /** Asks the catalog. Empty if it does not manage the table's commits. */
-  Optional<Ratified> ratified();
+  /**
+   * Empty if the catalog does not manage the table's commits.
+   *
+   * @param needsCatalog reads from the log whether its protocol has {@code catalogManaged}
+   */
+  Optional<Ratified> ratified(BooleanSupplier needsCatalog);
 }

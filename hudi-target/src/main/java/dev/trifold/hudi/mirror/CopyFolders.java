@@ -1,5 +1,6 @@
 package dev.trifold.hudi.mirror;
 
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.hudi.format.HudiFolder;
@@ -85,15 +86,21 @@ public final class CopyFolders {
         .forEachRemaining(action);
   }
 
-  /**
-   * The folders of these partitions, though they hold no live copy. It lists only their parents.
-   */
+  /** The folders of these partitions, though they hold no live copy. It lists only their parents. */
   public List<String> of(MirrorPartitions partitions) {
+    return descend(partitions.columns().size(), partitions::leadsTo);
+  }
+
+  /** Whether every folder down to that depth passes, be it in use or left from other partitions. */
+  boolean allMatch(int depth, Predicate<String> test) {
+    return IntStream.rangeClosed(1, depth).allMatch(level -> descend(level, any -> true).stream().allMatch(test));
+  }
+
+  private List<String> descend(int depth, Predicate<String> enters) {
     List<String> level = List.of("");
-    for (int depth = 0; depth < partitions.columns().size(); depth++) {
+    for (int i = 0; i < depth; i++) {
       List<String> next = new ArrayList<>();
-      forEachOf(
-          level, folder -> folder.subfolders().filter(partitions::leadsTo).forEach(next::add));
+      forEachOf(level, folder -> folder.subfolders().filter(enters).forEach(next::add));
       level = next;
     }
     return level;

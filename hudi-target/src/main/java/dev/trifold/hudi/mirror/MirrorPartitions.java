@@ -1,5 +1,7 @@
 package dev.trifold.hudi.mirror;
 
+import java.math.BigInteger;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.hudi.limits.PartitionFolders;
@@ -87,6 +89,20 @@ public record MirrorPartitions(List<String> columns) {
       folder.add(segment);
     }
     return Optional.of(folder.toString()).filter(path -> path.length() <= MAX_FOLDER_LENGTH);
+  }
+
+  /**
+   * Whether a folder's value is one of the partition column at its depth. Under a filter, Spark
+   * parses every folder's name so, whichever column it names, and throws if it cannot.
+   */
+  static boolean canParse(TableState state, String folder) {
+    Type type = state.partitionBy().get(depthOf(folder) - 1).type();
+    String value = folder.substring(folder.lastIndexOf('=') + 1);
+    if (type == Simple.STRING || type == Simple.BOOLEAN) {
+      return true;
+    }
+    return value.matches(type == Simple.DATE ? "\\d{4}-\\d\\d-\\d\\d" : "-?\\d+")
+        && (type == Simple.DATE || new BigInteger(value).bitLength() < (type == Simple.LONG ? Long.SIZE : Integer.SIZE));
   }
 
   /** Whether a folder is one in which readers look for copies. */

@@ -295,7 +295,8 @@ public final class MirrorWrite implements Write, Publishable.Growing {
       return MirrorPartitions.NONE;
     }
     return asked == Target.Mode.INCREMENTAL
-            || copier.allFilesMatch(file -> wanted.folderOf(state, file).isPresent())
+            || (copier.allFilesMatch(file -> wanted.folderOf(state, file).isPresent())
+                && timeline.folders().allMatch(wanted.columns().size(), folder -> MirrorPartitions.canParse(state, folder)))
         ? wanted
         : MirrorPartitions.NONE;
   }

@@ -37,7 +37,7 @@ public interface Storage {
     }
   }
 
-  /** Like {@link Content}, for a file that is partly made of others. */
+  /** Like {@link Content}, for a file that is partly made of others. A store may ask twice. */
   interface Spliced {
     void writeTo(SplicingStream out) throws IOException;
   }

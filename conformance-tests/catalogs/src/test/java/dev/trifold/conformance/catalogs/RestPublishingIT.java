@@ -1,5 +1,8 @@
 package dev.trifold.conformance.catalogs;
 
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -208,6 +211,25 @@ class RestPublishingIT extends LocalLake {
     server.failWith = 0;
 
     assertThat(publish(Format.ICEBERG, catalog)).isEqualTo(named());
+  }
+
+  @Test
+  void requestsAreSignedForAwsAndARefusalShowsNoSessionToken() {
+    Publisher catalog = new RestProvider(new Environment(Map.of(), List.of(StaticCredentialsProvider.create(AwsSessionCredentials.create("test", "secret", "hunter2"))))).open()
+        .publisher("eu.sales", Keys.of("rest.uri", server.uri(), "rest.warehouse", IcebergRestServer.WAREHOUSE, "rest.sigv4", "glue", "s3.region", "eu-west-1"));
+    server.awsSecret = "another";
+    assertSecretStaysHidden(catalog, "access_denied");
+
+    server.awsSecret = "secret";
+
+    assertThat(publish(Format.ICEBERG, catalog)).isEqualTo(named());
+  }
+
+  @Test
+  void aRefusedPropertyIsNotTakenForAnothersEntry() {
+    server.refusesProperties = true;
+
+    assertThat(catalogError(publisher())).hasMessageContainingAll("unsupported property", "0.10.1");
   }
 
   @Test

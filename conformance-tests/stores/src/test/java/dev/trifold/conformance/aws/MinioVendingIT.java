@@ -87,8 +87,7 @@ class MinioVendingIT {
               "org.apache.iceberg.aws.s3.S3FileIO",
               "http-client.type",
               "apache",
-              "client.region",
-              "us-east-1",
+              
               "s3.endpoint",
               minio.endpoint(),
               "s3.path-style-access",
@@ -121,6 +120,15 @@ class MinioVendingIT {
       }
       assertDenied(() -> reader.listObjectsV2(list -> list.bucket("lake").prefix("sales/")));
     }
+  }
+
+  /** DuckDB takes a single entry for the table's own location, where no data file lies. */
+  @Test
+  void aLoadNamesTheRegionAndGivesTheSourcesFolderBesideTheTargets() throws Exception {
+    JsonNode entries = load("orders").get("storage-credentials");
+
+    assertThat(entries.findValuesAsText("prefix")).hasSize(2).anyMatch(prefix -> prefix.matches("s3://lake/sales/orders/?"));
+    assertThat(entries.findValuesAsText("client.region")).containsExactly("us-east-1", "us-east-1");
   }
 
   @Test

@@ -56,6 +56,15 @@ final class ServedDaemon {
         .readTree(http.send(request, HttpResponse.BodyHandlers.ofString()).body());
   }
 
+  int send(String method, String path, String body) throws IOException, InterruptedException {
+    HttpRequest request = HttpRequest.newBuilder(URI.create(url + path)).method(method, HttpRequest.BodyPublishers.ofString(body)).header("Content-Type", "application/json").header("Authorization", "Bearer " + TOKEN).build();
+    return http.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
+  }
+
+  void kill() {
+    process.kill();
+  }
+
   void await(String path, Predicate<JsonNode> isRight) throws IOException, InterruptedException {
     Instant end = Instant.now().plus(PATIENCE);
     for (JsonNode reply = get(path); !isRight.test(reply); reply = get(path)) {

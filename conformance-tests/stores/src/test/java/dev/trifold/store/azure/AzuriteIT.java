@@ -1,5 +1,13 @@
 package dev.trifold.store.azure;
 
+import java.util.concurrent.atomic.AtomicReference;
+import dev.trifold.store.CredentialVendor;
+import java.time.Instant;
+import java.util.Map;
+import dev.trifold.settings.Settings;
+import dev.trifold.storage.Storage;
+import dev.trifold.error.TrifoldException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -98,6 +106,18 @@ class AzuriteIT {
             "(iceberg): ok, equal to Delta version 2", "(hudi): ok, equal to Delta version 2");
     assertThat(trifold.succeed("ddl", wasbs, "--engine", "trino", "--database", "sales"))
         .contains(wasbs);
+  }
+
+  @Test
+  void eachRequestTakesTheSasThatACatalogLendsNow() {
+    Location commit = newTable().commitFile(0);
+    var life = new AtomicReference<>(Duration.ofHours(-1));
+    Storage lent = azurite.provider(azurite.environment()).open(Settings.NONE, () -> new CredentialVendor.Lease(Map.of("adls.sas-token", azurite.sas("rl", life.get()).split("=", 2)[1]), Instant.MAX));
+    assertThatThrownBy(() -> lent.read(commit)).isInstanceOf(TrifoldException.class);
+
+    life.set(Duration.ofHours(1));
+
+    assertThat(lent.read(commit)).isEqualTo(azurite.storage().read(commit));
   }
 
   @Test

@@ -1,5 +1,9 @@
 package dev.trifold.store.gcs;
 
+import java.util.concurrent.atomic.AtomicReference;
+import dev.trifold.store.CredentialVendor;
+import java.time.Instant;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -112,6 +116,19 @@ class GcsIT {
       assertThat(storage.read(file)).containsExactly(1);
 
       assertFails(gcs.storage(), ErrorCode.CREDENTIALS_REJECTED);
+    }
+  }
+
+  @Test
+  void takesEachTokenThatACatalogLends() {
+    var lent = new AtomicReference<>("first");
+    GcsSignIn signIn = GcsSignIn.leasing(() -> new CredentialVendor.Lease(Map.of("gcs.oauth2.token", lent.get()), Instant.now().plusSeconds(3600)));
+    try (var gcs = new FakeGcs(Duration.ZERO); var storage = new ObjectStorage(new GcsObjects(gcs.url(), Optional.of(signIn)))) {
+      for (String token : List.of("first", "second")) {
+        lent.set(token);
+        gcs.requireToken(token);
+        assertThat(storage.list(gcs.newFolder(), "")).isEmpty();
+      }
     }
   }
 

@@ -1,5 +1,10 @@
 package dev.trifold.catalog.unity;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,11 +23,22 @@ import java.util.regex.Pattern;
 /** The schema main.sales, served as Unity Catalog's OpenAPI files describe, a table to a page. */
 final class FakeUnity implements AutoCloseable {
   static final String TOKEN = "dapi-secret";
-  private static final String API = "/api/2.1/unity-catalog";
+  static final String CLIENT = "syncer";
+private static final String API = "/api/2.1/unity-catalog";
   private static final String LOAD = API + "/delta/v1/catalogs/main/schemas/sales/tables/";
 
   /** If not 200, the status of every reply. */
   volatile int status = 200;
+
+  /** If not 200, the status of the Delta API and of credentials, which need external access. */
+  volatile int externalStatus = 200;
+
+  /** What {@code /temporary-table-credentials} gives. */
+  volatile Map<String, Object> credentials = Map.of();
+
+  final AtomicInteger signIns = new AtomicInteger();
+  final AtomicInteger externalCalls = new AtomicInteger();
+  volatile String validToken = TOKEN;
 
   private final ObjectMapper json = new ObjectMapper();
   private final List<ObjectNode> listed = new CopyOnWriteArrayList<>();
@@ -31,7 +47,8 @@ final class FakeUnity implements AutoCloseable {
 
   FakeUnity() throws IOException {
     server.createContext(API, this::answer);
-    server.start();
+    server.createContext("/oidc/v1/token", this::signIn);
+server.start();
   }
 
   String url() {
@@ -41,7 +58,7 @@ final class FakeUnity implements AutoCloseable {
   void add(String name, String type, String format, String location) {
     listed.add(
         json.createObjectNode()
-            .put("name", name)
+            .put("name", name).put("table_id", "id-" + name)
             .put("table_type", type)
             .put("data_source_format", format)
             .put("storage_location", location));
@@ -70,8 +87,16 @@ final class FakeUnity implements AutoCloseable {
                 "catalog_name=main&schema_name=sales&max_results=50(?:&page_token=at\\+(\\d+))?")
             .matcher(String.valueOf(call.getRequestURI().getQuery()));
     ObjectNode error = json.createObjectNode().put("message", "Got " + authorization);
-    if (status != 200 || !authorization.equals("Bearer " + TOKEN)) {
+    if (status != 200 || !authorization.equals("Bearer " + validToken)) {
       reply(call, status == 200 ? 401 : status, error);
+    } else if (!call.getRequestHeaders().getFirst("User-Agent").startsWith("Trifold/")) {
+      reply(call, 400, error);
+    } else if (!path.equals(API + "/tables") && externalCalls.incrementAndGet() > 0 && externalStatus != 200) {
+      reply(call, externalStatus, error);
+    } else if (path.equals(API + "/temporary-table-credentials")) {
+      JsonNode asked = json.readTree(call.getRequestBody());
+      boolean known = asked.path("operation").asText().equals("READ") && listed.stream().anyMatch(table -> table.get("table_id").equals(asked.get("table_id")));
+      reply(call, known ? 200 : 400, known ? json.valueToTree(credentials) : error);
     } else if (path.equals(API + "/tables") && page.matches()) {
       int at = page.group(1) == null ? 0 : Integer.parseInt(page.group(1));
       ObjectNode body =
@@ -83,6 +108,17 @@ final class FakeUnity implements AutoCloseable {
       reply(call, 200, load(managed.get(path.substring(LOAD.length()))));
     } else {
       reply(call, 404, error);
+    }
+  }
+
+  /** As Databricks documents it for a service principal. */
+  private void signIn(HttpExchange call) throws IOException {
+    String basic = "Basic " + Base64.getEncoder().encodeToString((CLIENT + ":" + TOKEN).getBytes(UTF_8));
+    if (basic.equals(call.getRequestHeaders().getFirst("Authorization")) && new String(call.getRequestBody().readAllBytes(), UTF_8).equals("grant_type=client_credentials&scope=all-apis")) {
+      validToken = "issued-" + signIns.incrementAndGet();
+      reply(call, 200, json.createObjectNode().put("access_token", validToken).put("expires_in", 3600));
+    } else {
+      reply(call, 401, json.createObjectNode().put("error", "invalid_client"));
     }
   }
 

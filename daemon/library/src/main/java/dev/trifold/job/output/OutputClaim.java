@@ -63,7 +63,7 @@ final class OutputClaim implements FolderClaim {
       // Drafts and probes start with a dot. Another process may have taken it since the first look.
       boolean holdsFiles =
           storage.list(folder, "").stream()
-              .anyMatch(entry -> entry.isFolder() || !entry.name().startsWith("."));
+              .anyMatch(entry -> !entry.name().startsWith(entry.isFolder() ? ".trifold-" : "."));
       if (holdsFiles && !isTaken()) {
         throw TrifoldException.failed(
             ErrorCode.OUTPUT_TAKEN,

@@ -138,6 +138,11 @@ final class NotificationParser {
       azureEvent(json.path("eventType").asText(), json.path("data"));
     } else if (json.path("attributes").has("objectId")) {
       gcsAttributes(name -> json.path("attributes").path(name).asText(""));
+    } else if (json.has("objectId")) {
+      // Google's connector for Kafka puts the attributes beside the message.
+      gcsAttributes(name -> json.path(name).asText(""));
+    } else if (json.has("schema") && json.path("payload").isObject()) {
+      message(json.path("payload"), envelopes + 1);
     } else if (json.path("kind").asText().equals("storage#object")) {
       gcsObject(text(json, "bucket"), text(json, "name"));
     } else if (json.path("message").isObject() || json.path("Sns").isObject()) {

@@ -21,10 +21,10 @@ public final class Notifier {
 
   /** Returns once a broker has the messages. */
   public static void send(KafkaSettings settings, List<Location> tables) {
-    Map<String, Object> properties = new HashMap<>(settings.properties());
+    Map<String, Object> properties = ClientProperties.of(settings);
     properties.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, "15000");
     properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, "0");
-    properties.putIfAbsent(ProducerConfig.ENABLE_METRICS_PUSH_CONFIG, "false");
+    
     // A repeated message does no harm, and idempotence would cost a round trip and a permission.
     properties.putIfAbsent(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "false");
     try (var producer =

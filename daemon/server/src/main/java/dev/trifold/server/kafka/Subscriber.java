@@ -157,11 +157,11 @@ public final class Subscriber {
   }
 
   private Map<String, Object> properties() {
-    Map<String, Object> properties = new HashMap<>(settings.properties());
+    Map<String, Object> properties = ClientProperties.of(settings);
     properties.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
     properties.putIfAbsent(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     properties.putIfAbsent(ConsumerConfig.METADATA_MAX_AGE_CONFIG, "30000");
-    properties.putIfAbsent(ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG, "false");
+    
     // With the newer protocol, the broker sets the time-outs and refuses the client's.
     if (!"consumer"
         .equalsIgnoreCase(settings.properties().get(ConsumerConfig.GROUP_PROTOCOL_CONFIG))) {

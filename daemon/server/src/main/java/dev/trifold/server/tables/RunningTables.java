@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The running tables. Every change goes through the inventory, and the runners follow it. Only
- * changes take the lock, so reading never waits for the registry's disk.
+ * changes take the lock, and none holds it while it waits for the registry's store.
  */
 public final class RunningTables {
   private static final Logger LOG = LoggerFactory.getLogger(RunningTables.class);

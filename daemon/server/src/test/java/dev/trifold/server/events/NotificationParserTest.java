@@ -1,5 +1,6 @@
 package dev.trifold.server.events;
 
+import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -65,8 +66,9 @@ class NotificationParserTest {
                 {"subscription":"s","message":{"data":"","attributes":
                   {"eventType":"OBJECT_FINALIZE","bucketId":"my.lake","objectId":%s}}}"""
                     .formatted(quoted(key)))),
-    CLOUD_EVENT_GCS(
-        key ->
+    PUBSUB_CONNECTOR(key -> new Message(pubSubRecord(key))),
+    PUBSUB_CONNECTOR_WITH_SCHEMA(key -> new Message("{\"schema\":{\"type\":\"struct\"},\"payload\":" + pubSubRecord(key) + "}")),
+    CLOUD_EVENT_GCS(key ->
             new Message(
                 """
                 {"specversion":"1.0","type":"google.cloud.storage.object.v1.finalized","id":"1",
@@ -150,6 +152,17 @@ class NotificationParserTest {
             "t/my_delta_log/00000000000000000007.json")) {
       assertThat(sender.event.apply(key).parse()).as(key).isEmpty();
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStagedCommitNamesItsTableAndNoVersion(Sender sender) throws Malformed {
+    String key = "t/_delta_log/_staged_commits/00000000000000000007." + new UUID(1, 2) + ".json";
+
+    Notification hint = sender.event.apply(key).parse().get(0);
+
+    assertThat(hint.spellings()).contains(new Location("s3", "my.lake", "/t"));
+    assertThat(hint.version()).isEmpty();
   }
 
   @Test
@@ -263,5 +276,9 @@ class NotificationParserTest {
 
   private static String quoted(String text) {
     return TextNode.valueOf(text).toString();
+  }
+
+  private static String pubSubRecord(String key) {
+    return "{\"message\":\"e30=\",\"eventType\":\"OBJECT_FINALIZE\",\"bucketId\":\"my.lake\",\"objectId\":" + quoted(key) + "}";
   }
 }

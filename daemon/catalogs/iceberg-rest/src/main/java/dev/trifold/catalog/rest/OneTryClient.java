@@ -1,5 +1,6 @@
 package dev.trifold.catalog.rest;
 
+import dev.trifold.settings.Environment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
@@ -59,8 +60,17 @@ final class OneTryClient extends BaseHTTPClient {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(ProxySelector.getDefault())
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
+            .connectTimeout(Duration.ofSeconds(10)).build();
+    private final Optional<RequestSigner> signer;
+
+    Transport(RestSettings settings, Environment environment) {
+      signer = settings.sigV4().map(sigV4 -> new RequestSigner(sigV4, environment));
+    }
+
+    /** The JDK's client ends by itself once nothing refers to it. */
+    void close() {
+      signer.ifPresent(open -> open.close());
+    }
   }
 
   private static final long REPLY_SECONDS = 30;
@@ -173,8 +183,8 @@ final class OneTryClient extends BaseHTTPClient {
                     .map(HttpRequest.BodyPublishers::ofString)
                     .orElseGet(HttpRequest.BodyPublishers::noBody));
     request.headers().entries().forEach(header -> sent.header(header.name(), header.value()));
-    String server =
-        request.requestUri().getScheme() + "://" + request.requestUri().getRawAuthority();
+    transport.signer.ifPresent(signer -> signer.sign(request, sent));
+String server = request.requestUri().getScheme() + "://" + request.requestUri().getRawAuthority();
     return transport.breaker.call(
         () -> {
           CompletableFuture<HttpResponse<String>> pending =
@@ -210,14 +220,15 @@ final class OneTryClient extends BaseHTTPClient {
     String reason =
         json.path("error").isObject()
             ? json.at("/error/message").asText("")
-            : json.path("error").asText("") + " " + json.path("error_description").asText("");
+            : json.path("error").asText(json.path("message").asText("")) + " " + json.path("error_description").asText("");
     Stream<String> tokens =
         request.headers().entries("Authorization").stream()
             .map(header -> header.value().replaceFirst("^\\w+ ", ""));
     for (String hidden : Stream.concat(secret.stream(), tokens).toList()) {
       reason = reason.replace(hidden, "***").replace(URLEncoder.encode(hidden, UTF_8), "***");
     }
-    return reason.strip().replaceFirst("\\.$", "");
+    // AWS repeats a request whose signature is wrong, with its session token.
+    return reason.replaceFirst("(?is)the canonical string.*", "").strip().replaceFirst("\\.$", "");
   }
 
   private static TrifoldException noAnswer(String server, String cause) {

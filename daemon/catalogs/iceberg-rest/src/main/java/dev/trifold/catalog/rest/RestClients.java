@@ -48,11 +48,11 @@ final class RestClients implements Catalog {
     return open(namespace, parse.apply(settings)).source(name);
   }
 
-  /** The JDK's client ends by itself once nothing refers to it. */
-  @Override
-  public void close() {
-    connections.clear();
-  }
+@Override
+public void close() {
+connections.values().forEach(RestSession::close);
+connections.clear();
+}
 
   private RestNamespace open(String namespace, RestSettings rest) {
     return new RestNamespace(

@@ -17,7 +17,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 final class RestNamespace {
   private static final String SEE_LOG = "See the catalog's log.";
   private static final String NEEDS_OVERWRITE =
-      "The catalog must be able to read the table's folder, and to register with overwrite, as Polaris can from 1.6 on.";
+      "The catalog must be able to read the table's folder, and to register with overwrite, as Polaris can from 1.6 on. Lakekeeper must be 0.10.1 or later.";
 
   private final RestSession session;
   private final Namespace namespace;
@@ -61,7 +61,8 @@ final class RestNamespace {
     }
     Optional<TrifoldException> error =
         refusal.map(e -> session.failure(action, e, NEEDS_OVERWRITE));
-    if (refusal.filter(e -> e.status() != 409).isPresent()) {
+    // Lakekeeper up to 0.10.0 answers 409 to a table property that it does not know.
+if (refusal.filter(e -> e.status() != 409 || e.reason().matches("(?is).*\\bpropert(y|ies)\\b.*")).isPresent()) {
       throw error.orElseThrow();
     }
     return error;

@@ -44,13 +44,18 @@ final class RestSession {
 
   private final RestSettings settings;
   private final Environment environment;
-  private final OneTryClient.Transport transport = new OneTryClient.Transport();
+  private final OneTryClient.Transport transport;
   private volatile @Nullable Opened opened;
 
   RestSession(RestSettings settings, Environment environment) {
     this.settings = settings;
     this.environment = environment;
-  }
+this.transport = new OneTryClient.Transport(settings, environment);
+}
+
+void close() {
+transport.close();
+}
 
   /**
    * Throws any {@link Refusal} but one of our credentials. A token that has expired is replaced
@@ -160,6 +165,9 @@ final class RestSession {
   }
 
   private TrifoldException rejected(String action, Refusal e) {
+    if (settings.sigV4().isPresent()) {
+      return e.error(action, Kind.FAILED, ErrorCode.CREDENTIALS_REJECTED, Advice.of("Check the AWS credentials, the region and ", Fix.key("rest.sigv4"), "."));
+    }
     if (settings.client().isPresent()) {
       return e.error(
           action,
@@ -189,6 +197,9 @@ final class RestSession {
   }
 
   private Optional<String> secret() {
+if (settings.sigV4().isPresent()) {
+return Optional.empty();
+}
     return settings.secretFile().map(RestSession::read).or(() -> environment.variable(VARIABLE));
   }
 

@@ -12,7 +12,9 @@ record RestSettings(
     String uri,
     Optional<String> warehouse,
     Optional<String> secretFile,
-    Optional<OAuthClient> client) {
+    Optional<OAuthClient> client, Optional<SigV4> sigV4) {
+
+record SigV4(String service, Optional<String> region, Optional<String> roleArn) {}
   record OAuthClient(String id, String tokenUri, String scope) {}
 
   String address() {

@@ -1,5 +1,6 @@
 package dev.trifold.catalog.unity;
 
+import dev.trifold.settings.TypedText;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.CatalogProvider;
 import dev.trifold.settings.Environment;
@@ -40,20 +41,25 @@ public final class UnityProvider implements CatalogProvider {
     return List.of(
         UnitySettings.URL,
         UnitySettings.SCHEMA,
-        UnitySettings.TOKEN_FILE,
+        UnitySettings.TOKEN_FILE, UnitySettings.CLIENT_ID, UnitySettings.OAUTH_URI, UnitySettings.CREDENTIALS,
         UnitySettings.ALLOW_UNFILTERED);
   }
 
   @Override
   public void checkEach(Settings settings) {
     UnitySettings.apiIn(settings);
-    settings.get(UnitySettings.SCHEMA).ifPresent(UnitySettings::schemaName);
+TypedText.endpoint("OAuth", settings.get(UnitySettings.OAUTH_URI));
+settings.get(UnitySettings.SCHEMA).ifPresent(UnitySettings::schemaName);
   }
 
   @Override
   public void checkTogether(Settings settings) {
-    if (settings.get(UnitySettings.SCHEMA).isPresent() && !mayOwnCommits(settings)) {
+    if ((settings.get(UnitySettings.SCHEMA).isPresent() || settings.get(UnitySettings.CREDENTIALS).orElse(false)) && !mayOwnCommits(settings)) {
       throw UnitySettings.noUrl();
+    }
+    // Otherwise a client's secret would be sent to the catalog, as a token.
+    if (settings.get(UnitySettings.OAUTH_URI).isPresent() && settings.get(UnitySettings.CLIENT_ID).isEmpty()) {
+      throw TypedText.bad("Unity Catalog has an OAuth endpoint but no client id.", "Set client_id under unity, or add --unity-client-id.");
     }
   }
 

@@ -1,5 +1,10 @@
 package dev.trifold.catalog.unity;
 
+import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import java.util.function.Supplier;
+import dev.trifold.store.CredentialVendor.Lease;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.ListedTable;
@@ -26,9 +31,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists Unity Catalog's Delta tables, and remembers their names, by which it asks for commits. */
 final class UnityTables implements Catalog {
-  /** A table is {@code restricted} if it has a row filter or a column mask. */
+  /** Long enough for a request and its retries, and for the clocks to differ. */
+private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
+
+/** A table is {@code restricted} if it has a row filter or a column mask. */
   private record Entry(
-      String api, String schema, String name, boolean managed, boolean restricted) {}
+      String api, String id, String schema, String name, boolean managed, boolean restricted) {}
 
   private final Map<Location, Entry> entries = new ConcurrentHashMap<>();
   private final Environment environment;
@@ -54,9 +62,7 @@ final class UnityTables implements Catalog {
                         location ->
                             entries.put(
                                 location,
-                                new Entry(
-                                    server,
-                                    schema,
+                                new Entry(server, table.path("table_id").asText(), schema,
                                     table.path("name").asText(),
                                     !table.path("table_type").asText().equals("EXTERNAL"),
                                     isRestricted(table))));
@@ -82,7 +88,19 @@ final class UnityTables implements Catalog {
   }
 
   @Override
+  public Optional<Supplier<Lease>> credentialsOf(Location table, Settings settings) {
+    return settings.get(UnitySettings.CREDENTIALS).orElse(false) ? Optional.of(new Leases(table, settings)) : Optional.empty();
+  }
+
+  @Override
   public void close() {}
+
+  private Optional<Entry> entryOf(Location table, Settings settings, boolean mayList) {
+    if (mayList && !entries.containsKey(table)) {
+      settings.get(UnitySettings.SCHEMA).ifPresent(schema -> tables(UnitySettings.schemaName(schema), Set.of(ListedTable.DELTA), settings));
+    }
+    return Optional.ofNullable(entries.get(table)).filter(entry -> UnitySettings.apiIn(settings).equals(Optional.of(entry.api())));
+  }
 
   private synchronized UnityApi api() {
     if (api == null) {
@@ -103,6 +121,27 @@ final class UnityTables implements Catalog {
         .map(text -> LocationInput.resolve(text, Path.of(""), Set.of(), remote -> {}));
   }
 
+  /** One table's credentials, renewed before they end. */
+  private final class Leases implements Supplier<Lease> {
+    private final Location table;
+    private final Settings settings;
+    private @Nullable Lease held;
+
+    Leases(Location table, Settings settings) {
+      this.table = table;
+      this.settings = settings;
+    }
+
+    @Override
+    public synchronized Lease get() {
+      if (held == null || held.expires().isBefore(Instant.now().plus(LEASE_MARGIN))) {
+        Entry entry = entryOf(table, settings, true).orElseThrow(() -> TrifoldException.failed(ErrorCode.CREDENTIALS_MISSING, "Unity Catalog lists no table at " + table.display() + ", so it gives no credentials.", Advice.of("Name its schema in ", UnitySettings.SCHEMA.step(), ".")));
+        held = api().credentials(settings, entry.id(), entry.schema() + "." + entry.name());
+      }
+      return held;
+    }
+  }
+
   /** An empty answer is always safe: the log's reader then refuses a catalog-managed table. */
   private final class Commits implements CommitCatalog {
     private final Location table;
@@ -111,22 +150,26 @@ final class UnityTables implements Catalog {
     /** So that an outage of the catalog does not stop a table that has no need of it. */
     private volatile boolean wasUnmanaged;
 
+/** So that the log of a table that has need of it is not read for that again. */
+private volatile boolean wasManaged;
+
     Commits(Location table, Settings settings) {
       this.table = table;
       this.settings = settings;
     }
 
     @Override
-    public Optional<Ratified> ratified() {
+    public Optional<Ratified> ratified(BooleanSupplier needsCatalog) {
       try {
-        Optional<Entry> found = entry();
+        Optional<Entry> found = entryOf(table, settings, !wasUnmanaged);
         found.ifPresent(this::requireUnrestricted);
         Optional<Ratified> answer =
             found
                 .filter(Entry::managed)
-                .flatMap(entry -> api().loadTable(settings, entry.schema(), entry.name()))
+                .filter(entry -> wasManaged || needsCatalog.getAsBoolean()).map(entry -> api().loadTable(settings, entry.schema(), entry.name()))
                 .flatMap(this::ratifiedIn);
-        wasUnmanaged = answer.isEmpty();
+        wasManaged = answer.isPresent();
+wasUnmanaged = answer.isEmpty();
         return answer;
       } catch (TrifoldException e) {
         if (wasUnmanaged && e.kind() == TrifoldException.Kind.TRANSIENT) {
@@ -147,17 +190,7 @@ final class UnityTables implements Catalog {
       }
     }
 
-    private Optional<Entry> entry() {
-      if (!entries.containsKey(table) && !wasUnmanaged) {
-        settings
-            .get(UnitySettings.SCHEMA)
-            .ifPresent(
-                schema ->
-                    tables(UnitySettings.schemaName(schema), Set.of(ListedTable.DELTA), settings));
-      }
-      return Optional.ofNullable(entries.get(table))
-          .filter(entry -> UnitySettings.apiIn(settings).equals(Optional.of(entry.api())));
-    }
+
 
     /** The name may by now be another table's, so the location is compared. */
     private Optional<Ratified> ratifiedIn(JsonNode loaded) {

@@ -64,7 +64,11 @@ export class TableView {
     const slowed = table.poll_now === table.poll ? "" : `, now ${table.poll_now}`;
     const copies = table.targets.reduce((sum, target) => sum + target.bytes_of_copies, 0);
     const stored = copies > 0 ? ` · ${bytes(copies)} in copies` : "";
-    fill(byId("table-settings"), `schedule ${table.schedule} · poll ${table.poll}${slowed}${stored}`);
+    const reach = table.targets
+      .filter((target) => target.history_since)
+      .map((target) => ` · ${targetName(target.target)} history since ${clock(target.history_since)}`)
+      .join("");
+    fill(byId("table-settings"), `schedule ${table.schedule} · poll ${table.poll}${slowed}${stored}${reach}`);
     fill(byId("runs"), this.#runs.length ? runsTable(this.#runs) : "No sync has run here yet.");
   }
 }

@@ -1,5 +1,7 @@
 package dev.trifold.store.azure;
 
+import java.util.Optional;
+import java.util.function.Supplier;
 import com.azure.core.credential.AzureSasCredential;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.http.HttpClient;
@@ -41,12 +43,19 @@ final class AzureContainers {
           .responseTimeout(SILENCE)
           .readTimeout(SILENCE)
           .build();
-  private @Nullable TokenCredential signIn;
+  private final AzureSasCredential leased = new AzureSasCredential("none");
+private final Optional<Supplier<String>> leasedSas;
+private @Nullable TokenCredential signIn;
 
   /** The chain is made only for an account that has no key and no SAS. */
   AzureContainers(AzureEnvironment environment, Function<HttpClient, TokenCredential> chain) {
+    this(environment, chain, Optional.empty());
+  }
+
+  private AzureContainers(AzureEnvironment environment, Function<HttpClient, TokenCredential> chain, Optional<Supplier<String>> leasedSas) {
     this.environment = environment;
     this.chain = chain;
+    this.leasedSas = leasedSas;
   }
 
   static AzureContainers in(Environment given) {
@@ -58,7 +67,13 @@ final class AzureContainers {
                 .orElseGet(() -> new DefaultAzureCredentialBuilder().httpClient(http).build()));
   }
 
+  /** With a catalog's SAS in place of the account's credentials. */
+  AzureContainers leasing(Supplier<String> sas) {
+    return new AzureContainers(environment, chain, Optional.of(sas));
+  }
+
   Container of(Location location) {
+    leasedSas.ifPresent(sas -> leased.update(sas.get()));
     return byAuthority.computeIfAbsent(location.authority(), this::open);
   }
 
@@ -76,7 +91,9 @@ final class AzureContainers {
                     RetryPolicyType.FIXED, 1, (Duration) null, null, null, null));
     try {
       builder.endpoint(account.endpoint());
-      if (account.key().isPresent()) {
+      if (leasedSas.isPresent()) {
+builder.credential(leased);
+} else if (account.key().isPresent()) {
         // The SDK decodes the key only when it signs, and then fails as if the network had.
         String key =
             Base64.getEncoder().encodeToString(Base64.getDecoder().decode(account.key().get()));

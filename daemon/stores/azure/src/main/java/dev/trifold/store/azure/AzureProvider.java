@@ -1,5 +1,8 @@
 package dev.trifold.store.azure;
 
+import java.util.function.Supplier;
+import dev.trifold.store.CredentialVendor.Lease;
+
 import com.azure.core.credential.TokenCredential;
 import dev.trifold.settings.Environment;
 import dev.trifold.settings.Plugin;
@@ -66,5 +69,10 @@ public final class AzureProvider implements StoreProvider {
   @Override
   public Storage open(Settings settings) {
     return new ObjectStorage(new AzureBlobs(AzureContainers.in(environment)));
+  }
+
+  @Override
+  public Storage open(Settings settings, Supplier<Lease> lease) {
+    return new ObjectStorage(new AzureBlobs(AzureContainers.in(environment).leasing(() -> lease.get().require("adls.sas-token"))));
   }
 }

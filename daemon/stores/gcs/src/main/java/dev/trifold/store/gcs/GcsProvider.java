@@ -1,5 +1,8 @@
 package dev.trifold.store.gcs;
 
+import java.util.function.Supplier;
+import dev.trifold.store.CredentialVendor.Lease;
+
 import com.google.auth.oauth2.GoogleCredentials;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
@@ -62,6 +65,15 @@ public final class GcsProvider implements StoreProvider {
 
   @Override
   public Storage open(Settings settings) {
+    return open(() -> GcsSignIn.in(environment));
+  }
+
+  @Override
+  public Storage open(Settings settings, Supplier<Lease> lease) {
+    return open(() -> GcsSignIn.leasing(lease));
+  }
+
+  private Storage open(Supplier<GcsSignIn> signIn) {
     Optional<String> emulator =
         TypedText.endpoint(
             "STORAGE_EMULATOR_HOST",
@@ -72,6 +84,6 @@ public final class GcsProvider implements StoreProvider {
         new GcsObjects(
             emulator.orElse("https://storage.googleapis.com"),
             // As in Google's own clients, an emulator is shown no credentials.
-            emulator.isPresent() ? Optional.empty() : Optional.of(GcsSignIn.in(environment))));
+            emulator.isPresent() ? Optional.empty() : Optional.of(signIn.get())));
   }
 }

@@ -1,5 +1,11 @@
 package dev.trifold.store.gcs;
 
+import java.util.function.Supplier;
+import dev.trifold.store.CredentialVendor.Lease;
+
+import com.google.auth.oauth2.AccessToken;
+import java.util.Date;
+
 import com.google.api.client.http.HttpResponseException;
 import com.google.auth.Retryable;
 import com.google.auth.oauth2.GoogleCredentials;
@@ -39,6 +45,18 @@ final class GcsSignIn {
             .credential(GoogleCredentials.class)
             .<Finder>map(given -> () -> given)
             .orElse(GoogleCredentials::getApplicationDefault));
+  }
+
+  static GcsSignIn leasing(Supplier<Lease> lease) {
+    return new GcsSignIn(() -> new GoogleCredentials() {
+      private static final long serialVersionUID = 1;
+
+      @Override
+      public AccessToken refreshAccessToken() {
+        Lease current = lease.get();
+        return new AccessToken(current.require("gcs.oauth2.token"), Date.from(current.expires()));
+      }
+    });
   }
 
   /** The headers that say who calls. */

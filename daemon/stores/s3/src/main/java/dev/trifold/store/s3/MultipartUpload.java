@@ -37,12 +37,16 @@ final class MultipartUpload extends SplicingStream {
   private final Retry retry;
   private final Location file;
   private final Ranges ranges;
-  private final String key;
+  private final boolean equalParts;
+private final String key;
   private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
   private final List<CompletedPart> sent = new ArrayList<>();
   private @Nullable String upload;
+private boolean hasUnequalParts;
 
-  MultipartUpload(S3Connection s3, Retry retry, Location file, Ranges ranges) {
+  /** With {@code equalParts}, every range passes through this process. */
+MultipartUpload(S3Connection s3, Retry retry, Location file, Ranges ranges, boolean equalParts) {
+this.equalParts = equalParts;
     this.retry = retry;
     this.s3 = s3;
     this.file = file;
@@ -55,7 +59,8 @@ final class MultipartUpload extends SplicingStream {
     // Bytes that wait for a part take from the range what they need to make one.
     long padding = pending.size() == 0 ? 0 : Math.max(0, MIN_PART_BYTES - pending.size());
     long done = 0;
-    if (from.scheme().equals(file.scheme()) && length - padding >= MIN_PART_BYTES) {
+    if (!equalParts && from.scheme().equals(file.scheme()) && length - padding >= MIN_PART_BYTES) {
+hasUnequalParts = true;
       copyThrough(ranges, from, offset, padding);
       send();
       done = padding;
@@ -83,25 +88,29 @@ final class MultipartUpload extends SplicingStream {
     }
   }
 
-  /** Takes what puts an object that fits in one part. */
-  void complete(Consumer<ObjectBody> putWhole) {
+  /**
+   * Takes what puts an object that fits in one part.
+   *
+   * @return false if the store wants parts of one size, as Cloudflare R2 does
+   */
+  boolean complete(Consumer<ObjectBody> putWhole) {
     if (upload == null) {
       putWhole.accept(ObjectBody.of(pending.toByteArray()));
-      return;
+      return true;
     }
     send();
-    call(
-        () ->
-            s3.client()
-                .completeMultipartUpload(
-                    request ->
-                        request
-                            .bucket(file.authority())
-                            .key(key)
-                            .uploadId(upload)
-                            .multipartUpload(whole -> whole.parts(sent))
-                            .requestPayer(s3.payer())));
-    upload = null;
+    return call(() -> {
+      try {
+        s3.client().completeMultipartUpload(request -> request.bucket(file.authority()).key(key).uploadId(upload).multipartUpload(whole -> whole.parts(sent)).requestPayer(s3.payer()));
+        upload = null;
+        return true;
+      } catch (SdkException e) {
+        if (hasUnequalParts && AwsCall.codeOf(e).equals("InvalidPart")) {
+          return false;
+        }
+        throw e;
+      }
+    });
   }
 
   /** Drops the parts of an upload that was not completed, whatever ended it. */

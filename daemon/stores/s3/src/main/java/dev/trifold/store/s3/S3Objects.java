@@ -1,5 +1,11 @@
 package dev.trifold.store.s3;
 
+import java.util.Map;
+import java.util.function.Supplier;
+import dev.trifold.store.CredentialVendor.Lease;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+
 import dev.trifold.aws.AwsCall;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
@@ -47,9 +53,19 @@ final class S3Objects implements ObjectClient {
 
   private final Set<String> bucketsThatExist = ConcurrentHashMap.newKeySet();
 
-  S3Objects(S3Settings settings, Environment environment) {
+  private final Set<String> bucketsOfEqualParts = ConcurrentHashMap.newKeySet();
+
+S3Objects(S3Settings settings, Environment environment) {
     this.s3 = new S3Connection(settings, environment);
     this.probe = new ConditionProbe(this::send, this::delete);
+  }
+
+  static S3Objects leasing(S3Settings settings, Supplier<Lease> lease) {
+    AwsCredentialsProvider lent = () -> {
+      Lease current = lease.get();
+      return AwsSessionCredentials.create(current.require("s3.access-key-id"), current.require("s3.secret-access-key"), current.require("s3.session-token"));
+    };
+    return new S3Objects(settings.withoutRole(), new Environment(Map.of(), List.of(lent)));
   }
 
   @Override
@@ -161,15 +177,20 @@ final class S3Objects implements ObjectClient {
   @Override
   public void upload(
       Location file, Storage.Spliced content, SplicingStream.Ranges ranges, Retry retry) {
-    var upload = new MultipartUpload(s3, retry, file, ranges);
+    var upload = new MultipartUpload(s3, retry, file, ranges, bucketsOfEqualParts.contains(file.authority()));
+    boolean completed;
     try {
       content.writeTo(upload);
-      upload.complete(whole -> retry.call(() -> send(file, whole, new Precondition.None())));
+      completed = upload.complete(whole -> retry.call(() -> send(file, whole, new Precondition.None())));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
       upload.abort();
-    }
+}
+if (!completed) {
+bucketsOfEqualParts.add(file.authority());
+upload(file, content, ranges, retry);
+}
   }
 
   @Override

@@ -1,5 +1,9 @@
 package dev.trifold.store.s3;
 
+import java.util.function.Supplier;
+import dev.trifold.store.CredentialVendor.Lease;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+
 import dev.trifold.aws.AwsKeys;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
@@ -134,6 +138,9 @@ public final class S3Provider implements VendingStore {
           "An S3 location has no valid bucket name.",
           "Write it like s3://bucket/orders, with no credentials in it.");
     }
+    if (bucket.endsWith("--x-s3")) {
+      throw TrifoldException.usage(ErrorCode.BAD_LOCATION, bucket + " is a directory bucket, whose listings are not sorted and cannot start at a name.", "Use a general purpose bucket.");
+    }
   }
 
   @Override
@@ -144,6 +151,16 @@ public final class S3Provider implements VendingStore {
   @Override
   public Storage open(Settings settings) {
     return open(settingsIn(settings));
+  }
+
+  @Override
+  public Storage open(Settings settings, Supplier<Lease> lease) {
+    return new ObjectStorage(S3Objects.leasing(settingsIn(settings), lease));
+}
+
+@Override
+  public Optional<String> readerSetup() {
+    return Optional.of("outside EMR and Glue, Spark needs --conf spark.hadoop.fs.s3.impl=org.apache.hadoop.fs.s3a.S3AFileSystem");
   }
 
   public ObjectStorage open(S3Settings settings) {

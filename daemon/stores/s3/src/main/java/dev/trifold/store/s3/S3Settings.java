@@ -67,4 +67,8 @@ public record S3Settings(
     }
     return Optional.of(sse);
   }
+
+  S3Settings withoutRole() {
+    return new S3Settings(region, endpoint, pathStyle, Optional.empty(), sse, sseKmsKeyId, requesterPays, singleWriter);
+  }
 }

@@ -30,7 +30,8 @@ final class StsVendor implements CredentialVendor {
   private final String role;
   private final S3Connection s3;
   private final StsClient sts;
-  private final SessionPolicy policy;
+  private final boolean isAws;
+private final SessionPolicy policy;
 
   StsVendor(S3Settings settings, Environment environment, String role) {
     this.role = role;
@@ -47,9 +48,9 @@ final class StsVendor implements CredentialVendor {
         s3.session()
             .open(
                 StsClient.builder(), AwsSession.ownEndpoint("STS").or(() -> otherStore), ATTEMPTS);
-    policy =
-        new SessionPolicy(
-            role.startsWith("arn:aws-") ? role.split(":", -1)[1] : "aws", otherStore.isEmpty());
+    isAws = otherStore.isEmpty();
+policy = new SessionPolicy(
+            role.startsWith("arn:aws-") ? role.split(":", -1)[1] : "aws", isAws);
   }
 
   @Override
@@ -69,8 +70,9 @@ final class StsVendor implements CredentialVendor {
       throw new AwsCall("STS", "assume the role " + role + " for a reader", "sts:AssumeRole")
           .explain(e);
     }
-    return new Lease(
-        Map.of(
+    // DuckDB has no default for it.
+    String region = isAws ? s3.regionOf(folders.get(0).authority()) : s3.client().serviceClientConfiguration().region().id();
+    return new Lease(Map.of("client.region", region, "s3.region", region,
             "s3.access-key-id", granted.accessKeyId(),
             "s3.secret-access-key", granted.secretAccessKey(),
             "s3.session-token", granted.sessionToken(),

@@ -1,5 +1,7 @@
 package dev.trifold.conformance.trino;
 
+import dev.trifold.testing.FakeOidc;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,15 +38,19 @@ class VendedCredentialsIT {
       http:
         read_tokens:
           trino: {token: poppy, namespaces: [city], credentials: true}
+        oidc:
+          issuer: %s
+          audience: trifold
+          roles: {analysts: {namespaces: [city], credentials: true}}
       """;
 
   @Test
-  void trinoReadsATableWithVendedCredentialsAndNotWithout() throws Exception {
+  void trinoSignsInEachWayAndReadsWithVendedCredentialsAndNotWithout() throws Exception {
     Path folder = Modules.FOLDER.resolve("vending");
-    try (var minio = new Minio(folder);
+    try (var minio = new Minio(folder); var provider = new FakeOidc();
         Launcher product = Modules.launcher().in(folder).with(minio.environment())) {
       upload(Launcher.root().resolve("examples/bike_trips"), minio);
-      Files.writeString(folder.resolve("trifold.yaml"), CONFIG);
+      Files.writeString(folder.resolve("trifold.yaml"), CONFIG.formatted(provider.issuer()));
       trifold(product, "sync", "s3://lake/city/trips", "--to", "iceberg").awaitSuccess();
       String daemon =
           trifold(product, "serve", "--config", "trifold.yaml", "--port", "0").awaitUrl();
@@ -64,6 +70,13 @@ class VendedCredentialsIT {
         assertThat(trino.execute(query.formatted("vended")).getOnlyValue()).isEqualTo(174L);
         assertThatThrownBy(() -> trino.execute(query.formatted("stranger")))
             .hasStackTraceContaining("Status Code: 403");
+
+        trino.createCatalog("client", "iceberg", signingIn(catalog(daemon, minio, true), "trino:poppy", daemon + "/iceberg/v1/oauth/tokens"));
+        trino.createCatalog("company", "iceberg", signingIn(catalog(daemon, minio, true), FakeOidc.CLIENT + ":" + FakeOidc.SECRET, provider.issuer() + "/token"));
+        trino.createCatalog("mistyped", "iceberg", signingIn(catalog(daemon, minio, true), "trino:daisy", daemon + "/iceberg/v1/oauth/tokens"));
+        assertThat(trino.execute(query.formatted("client")).getOnlyValue()).isEqualTo(174L);
+        assertThat(trino.execute(query.formatted("company")).getOnlyValue()).isEqualTo(174L);
+        assertThatThrownBy(() -> trino.execute(query.formatted("mistyped"))).hasStackTraceContaining("invalid_client");
       }
     }
   }
@@ -79,6 +92,14 @@ class VendedCredentialsIT {
         "s3.endpoint", minio.endpoint(),
         "s3.region", "us-east-1",
         "s3.path-style-access", "true");
+  }
+
+  private static Map<String, String> signingIn(Map<String, String> catalog, String credential, String endpoint) {
+    Map<String, String> properties = new HashMap<>(catalog);
+    properties.remove("iceberg.rest-catalog.oauth2.token");
+    properties.put("iceberg.rest-catalog.oauth2.credential", credential);
+    properties.put("iceberg.rest-catalog.oauth2.server-uri", endpoint);
+    return properties;
   }
 
   private static Child trifold(Launcher product, String... arguments) throws IOException {
