@@ -19,7 +19,7 @@ public final class DeltaProvider implements SourceProvider {
   private static final String LOG = "_delta_log";
   private static final Pattern COMMIT = Pattern.compile("0[0-9]{19}\\.json");
   private static final Pattern STAGED = Pattern.compile("0[0-9]{19}\\.[0-9a-fA-F-]{36}\\.json");
-private static final Pattern VERSIONED = Pattern.compile("[0-9]{20}\\..*(json|parquet)");
+  private static final Pattern VERSIONED = Pattern.compile("[0-9]{20}\\..*(json|parquet)");
 
   private final CommitCatalog catalog;
 
@@ -87,7 +87,8 @@ private static final Pattern VERSIONED = Pattern.compile("[0-9]{20}\\..*(json|pa
 
   @Override
   public Optional<Location> tableOf(Location file) {
-    boolean isStaged = STAGED.matcher(file.name()).matches() && file.parent().name().equals("_staged_commits");
+    boolean isStaged =
+        STAGED.matcher(file.name()).matches() && file.parent().name().equals("_staged_commits");
     return SourceProvider.super.tableOf(isStaged ? file.parent() : file);
   }
 

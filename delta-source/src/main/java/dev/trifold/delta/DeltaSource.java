@@ -1,6 +1,5 @@
 package dev.trifold.delta;
 
-import org.jspecify.annotations.Nullable;
 import dev.trifold.delta.catalog.CommitCatalog;
 import dev.trifold.delta.kernel.KernelAudit;
 import dev.trifold.delta.log.Bookmark;
@@ -27,6 +26,7 @@ import dev.trifold.storage.TaggedBytes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A Delta Lake table, as the Delta protocol defines it. */
 final class DeltaSource implements Source {
@@ -41,9 +41,9 @@ final class DeltaSource implements Source {
   private final ProtocolAndMetadataCache definitions = new ProtocolAndMetadataCache();
 
   /** The newest head at which the log was seen to need no catalog. */
-private volatile @Nullable Head withoutCatalog;
+  private volatile @Nullable Head withoutCatalog;
 
-DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
+  DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
 
     this.catalog = catalog;
     this.table = table;
@@ -166,8 +166,9 @@ DeltaSource(Location table, SyncContext context, CommitCatalog catalog) {
     }
     LogListing listing = list(published, Optional.ofNullable(seen).map(Head::version));
     try {
-      new DeltaLog(table, context, definitions, published, listing).snapshot(listing.head(), Detail.FILES);
-} catch (TrifoldException e) {
+      new DeltaLog(table, context, definitions, published, listing)
+          .snapshot(listing.head(), Detail.FILES);
+    } catch (TrifoldException e) {
       if (e.kind() == TrifoldException.Kind.TRANSIENT) {
         throw e;
       }

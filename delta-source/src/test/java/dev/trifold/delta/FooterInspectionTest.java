@@ -75,7 +75,8 @@ class FooterInspectionTest {
         .containsExactly(Kind.OTHER_TYPE);
     assertThat(hazards(Simple.LONG, "repeated int64 c;")).containsExactly(Kind.OTHER_TYPE);
     assertThat(hazards(Simple.DOUBLE, "optional int32 c;")).containsExactly(Kind.OTHER_TYPE);
-    assertThat(hazards(new Type.Decimal(12, 4), "optional int32 c (DECIMAL(9,2));")).containsExactly(Kind.OTHER_TYPE, Kind.NARROWER_NUMBER);
+    assertThat(hazards(new Type.Decimal(12, 4), "optional int32 c (DECIMAL(9,2));"))
+        .containsExactly(Kind.OTHER_TYPE, Kind.NARROWER_NUMBER);
     assertThat(hazards(longs, "optional group c (LIST) { repeated int64 array; }"))
         .containsExactly(Kind.LEGACY_LIST);
   }

@@ -68,7 +68,14 @@ final class HudiTarget
     return head.visible()
         .map(
             position ->
-                new TargetCommit(position, paths.table(), paths.table(), outdated, false, timeline.withdrawnFor(), Optional.empty()));
+                new TargetCommit(
+                    position,
+                    paths.table(),
+                    paths.table(),
+                    outdated,
+                    false,
+                    timeline.withdrawnFor(),
+                    Optional.empty()));
   }
 
   /** {@link #current} has looked for every file, but not for those written since. */

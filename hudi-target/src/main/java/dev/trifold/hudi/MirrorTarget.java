@@ -63,8 +63,15 @@ final class MirrorTarget
         .map(MirrorStep::contents)
         .map(
             held ->
-                new TargetCommit(held.position(), place.folder(), place.folder(), !held.table().equals(place.table().toString())
-                        || held.layout().wantsPartitions() != timeline.wantsPartitions(), false, timeline.withdrawnFor(), Optional.empty()));
+                new TargetCommit(
+                    held.position(),
+                    place.folder(),
+                    place.folder(),
+                    !held.table().equals(place.table().toString())
+                        || held.layout().wantsPartitions() != timeline.wantsPartitions(),
+                    false,
+                    timeline.withdrawnFor(),
+                    Optional.empty()));
   }
 
   @Override

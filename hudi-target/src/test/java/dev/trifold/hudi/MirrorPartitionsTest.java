@@ -1,7 +1,5 @@
 package dev.trifold.hudi;
 
-import org.junit.jupiter.params.provider.CsvSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.trifold.error.ErrorCode;
@@ -26,6 +24,7 @@ import java.util.OptionalInt;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -103,7 +102,14 @@ class MirrorPartitionsTest extends MirrorFixture {
     source.add(old);
     sync();
     source.define(List.of(FakeSource.CITY, FakeSource.ID), List.of(FakeSource.ID));
-    var next = new DataFile(table.resolve("b.parquet"), oslo.bytes(), oslo.rows(), List.of(7L), oslo.stats(), Optional.empty());
+    var next =
+        new DataFile(
+            table.resolve("b.parquet"),
+            oslo.bytes(),
+            oslo.rows(),
+            List.of(7L),
+            oslo.stats(),
+            Optional.empty());
     source.commit("REPLACE", List.of(next), List.of(old));
     keep(1, Duration.ZERO);
 
@@ -182,7 +188,14 @@ class MirrorPartitionsTest extends MirrorFixture {
 
   private void choose(String partitions) {
     settings =
-        new TargetSettings(Map.of("mirror_partitions", partitions), OptionalInt.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO, false);
+        new TargetSettings(
+            Map.of("mirror_partitions", partitions),
+            OptionalInt.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Duration.ZERO,
+            false);
   }
 
   private List<String> foldersWith(String name) {

@@ -333,9 +333,18 @@ final class IcebergTarget
                 .filter(named -> !named.equals(metadata.copies().readers()))
                 .isPresent()
             || FormatVersion.askedIn(settings).orElse(2) > metadata.formatVersion()
-            || settings.keepSnapshots().orElse(metadata.keepSnapshots())
-                != metadata.keepSnapshots() || !settings.keepFor().orElse(metadata.keepFor()).equals(metadata.keepFor());
-    return new TargetCommit(metadata.position(), folder.root(), folder.metadataFile(base.version()), outdated, moved, metadata.withdrawnFor(), metadata.mainLine().stream().findFirst().map(oldest -> Instant.ofEpochMilli(oldest.timeMillis())));
+            || settings.keepSnapshots().orElse(metadata.keepSnapshots()) != metadata.keepSnapshots()
+            || !settings.keepFor().orElse(metadata.keepFor()).equals(metadata.keepFor());
+    return new TargetCommit(
+        metadata.position(),
+        folder.root(),
+        folder.metadataFile(base.version()),
+        outdated,
+        moved,
+        metadata.withdrawnFor(),
+        metadata.mainLine().stream()
+            .findFirst()
+            .map(oldest -> Instant.ofEpochMilli(oldest.timeMillis())));
   }
 
   private SnapshotManifests manifestsOf(MetadataJson metadata) {

@@ -59,7 +59,14 @@ abstract class IcebergFixture {
     return TargetRef.in(
         table,
         new IcebergProvider(),
-        new TargetSettings(settings.choices(), settings.keepSnapshots(), Optional.empty(), settings.rewrite(), settings.readers(), readerGrace, settings.dryRun()),
+        new TargetSettings(
+            settings.choices(),
+            settings.keepSnapshots(),
+            Optional.empty(),
+            settings.rewrite(),
+            settings.readers(),
+            readerGrace,
+            settings.dryRun()),
         new SyncContext(calls.storage(), ParallelCalls.NONE, clock));
   }
 

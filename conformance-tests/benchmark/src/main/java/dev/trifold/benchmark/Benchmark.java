@@ -29,7 +29,10 @@ public final class Benchmark implements Callable<Integer> {
     KAFKA,
     REWRITE,
     LOADS,
-    FOOTERS, COMMANDS, DIRECTIONS }
+    FOOTERS,
+    COMMANDS,
+    DIRECTIONS
+  }
 
   @Parameters(paramLabel = "<part>", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
   private List<Part> parts = new ArrayList<>();
@@ -91,8 +94,9 @@ public final class Benchmark implements Callable<Integer> {
           case LOADS -> Loads.run(launcher, minio, scratch);
           case FOOTERS -> Footers.run(scratch, files);
           case COMMANDS -> new EveryCommand(launcher).run(minio, scratch, files);
-          case DIRECTIONS -> new Directions(launcher, Optional.ofNullable(peer), scratch).compare(files);
-case KAFKA -> KafkaLag.run(launcher, scratch);
+          case DIRECTIONS ->
+              new Directions(launcher, Optional.ofNullable(peer), scratch).compare(files);
+          case KAFKA -> KafkaLag.run(launcher, scratch);
         }
       } finally {
         new LocalStorage().deleteTree(Location.of(scratch));

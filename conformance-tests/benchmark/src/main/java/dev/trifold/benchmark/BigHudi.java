@@ -1,22 +1,23 @@
 package dev.trifold.benchmark;
 
-import java.time.format.DateTimeFormatter;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.Locale;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.UUID;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.UUID;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.iceberg.avro.AvroSchemaUtil;
 import org.apache.iceberg.parquet.ParquetSchemaUtil;
-import java.time.LocalDateTime;
 
 /** Writes a copy-on-write Hudi table of any size, in table version 6 and with no metadata table. */
 final class BigHudi implements Directions.Appender {
-  private static final DateTimeFormatter INSTANT = DateTimeFormatter.ofPattern("uuuuMMddHHmmssSSS", Locale.ROOT);
+  private static final DateTimeFormatter INSTANT =
+      DateTimeFormatter.ofPattern("uuuuMMddHHmmssSSS", Locale.ROOT);
 
   private final Path root;
   private final Contents contents;
@@ -26,8 +27,13 @@ final class BigHudi implements Directions.Appender {
   BigHudi(Path root, Contents contents) throws IOException {
     this.root = root;
     this.contents = contents;
-    this.schema = AvroSchemaUtil.convert(ParquetSchemaUtil.convert(contents.schema()), "row").toString().replaceAll(",\"field-id\":[0-9]+", "");
-    Files.writeString(Files.createDirectories(root.resolve(".hoodie")).resolve("hoodie.properties"), """
+    this.schema =
+        AvroSchemaUtil.convert(ParquetSchemaUtil.convert(contents.schema()), "row")
+            .toString()
+            .replaceAll(",\"field-id\":[0-9]+", "");
+    Files.writeString(
+        Files.createDirectories(root.resolve(".hoodie")).resolve("hoodie.properties"),
+        """
         hoodie.table.name=big
         hoodie.table.type=COPY_ON_WRITE
         hoodie.table.version=6
@@ -50,7 +56,9 @@ final class BigHudi implements Directions.Appender {
     for (int i = 0; i < files; i++, added++) {
       String partition = "part=p" + added % Directions.PARTITIONS;
       if (added < Directions.PARTITIONS) {
-        Files.writeString(Files.createDirectories(root.resolve(partition)).resolve(".hoodie_partition_metadata"), "commitTime=" + instant + "\npartitionDepth=1\n");
+        Files.writeString(
+            Files.createDirectories(root.resolve(partition)).resolve(".hoodie_partition_metadata"),
+            "commitTime=" + instant + "\npartitionDepth=1\n");
       }
       var stat = new HoodieWriteStat();
       stat.setFileId(UUID.randomUUID() + "-0");

@@ -1,10 +1,10 @@
 package dev.trifold.benchmark;
 
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.AppendFiles;
@@ -31,8 +31,16 @@ final class BigIceberg implements Directions.Appender {
   BigIceberg(Path root, Contents contents) {
     this.root = root;
     this.contents = contents;
-    Schema schema = TypeUtil.join(ParquetSchemaUtil.convert(contents.schema()), new Schema(Types.NestedField.optional(contents.columns().size() + 1, "part", Types.StringType.get())));
-    this.table = new HadoopTables(new Configuration()).create(schema, PartitionSpec.builderFor(schema).identity("part").build(), root.toString());
+    Schema schema =
+        TypeUtil.join(
+            ParquetSchemaUtil.convert(contents.schema()),
+            new Schema(
+                Types.NestedField.optional(
+                    contents.columns().size() + 1, "part", Types.StringType.get())));
+    this.table =
+        new HadoopTables(new Configuration())
+            .create(
+                schema, PartitionSpec.builderFor(schema).identity("part").build(), root.toString());
   }
 
   @Override
@@ -41,9 +49,24 @@ final class BigIceberg implements Directions.Appender {
     for (int i = 0; i < files; i++, added++) {
       String partition = "part=p" + added % Directions.PARTITIONS;
       Contents.Content content = contents.of(added);
-      Path file = Files.createLink(Files.createDirectories(root.resolve("data/" + partition)).resolve(UUID.randomUUID() + ".parquet"), content.file());
-      append.appendFile(DataFiles.builder(table.spec()).withPath(file.toString()).withPartitionPath(partition).withFileSizeInBytes(content.bytes())
-          .withMetrics(metrics.computeIfAbsent(content.file(), pooled -> ParquetUtil.fileMetrics(org.apache.iceberg.Files.localInput(pooled.toFile()), MetricsConfig.forTable(table)))).build());
+      Path file =
+          Files.createLink(
+              Files.createDirectories(root.resolve("data/" + partition))
+                  .resolve(UUID.randomUUID() + ".parquet"),
+              content.file());
+      append.appendFile(
+          DataFiles.builder(table.spec())
+              .withPath(file.toString())
+              .withPartitionPath(partition)
+              .withFileSizeInBytes(content.bytes())
+              .withMetrics(
+                  metrics.computeIfAbsent(
+                      content.file(),
+                      pooled ->
+                          ParquetUtil.fileMetrics(
+                              org.apache.iceberg.Files.localInput(pooled.toFile()),
+                              MetricsConfig.forTable(table))))
+              .build());
     }
     append.commit();
   }

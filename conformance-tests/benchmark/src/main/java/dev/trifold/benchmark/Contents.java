@@ -107,7 +107,12 @@ final class Contents {
     this.schema =
         MessageTypeParser.parseMessageType(
             IntStream.range(0, columns)
-                .mapToObj(i -> "optional " + kindOf(i).parquetType.replace("%s", nameOf(i)) + (withIds ? " = " + (i + 1) : "") + ";")
+                .mapToObj(
+                    i ->
+                        "optional "
+                            + kindOf(i).parquetType.replace("%s", nameOf(i))
+                            + (withIds ? " = " + (i + 1) : "")
+                            + ";")
                 .collect(Collectors.joining(" ", "message table {", "}")));
   }
 
@@ -118,9 +123,11 @@ final class Contents {
     return types;
   }
 
-  MessageType schema() { return schema; }
+  MessageType schema() {
+    return schema;
+  }
 
-Content of(int fileNumber) throws IOException {
+  Content of(int fileNumber) throws IOException {
     int seed = fileNumber % POOL;
     Content content = made.get(seed);
     if (content == null) {

@@ -1,9 +1,9 @@
 package dev.trifold.packaging;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.trifold.testing.Child;
 import dev.trifold.testing.Launcher;
 import java.io.IOException;
@@ -70,10 +70,17 @@ class ArchiveIT {
 
   @Test
   void itsSbomNamesExactlyItsJars() throws Exception {
-    JsonNode components = new ObjectMapper().readTree(home.resolve("sbom.cdx.json").toFile()).get("components");
-    List<String> named = components.valueStream().map(part -> part.get("name").asText() + "-" + part.get("version").asText()).toList();
+    JsonNode components =
+        new ObjectMapper().readTree(home.resolve("sbom.cdx.json").toFile()).get("components");
+    List<String> named =
+        components
+            .valueStream()
+            .map(part -> part.get("name").asText() + "-" + part.get("version").asText())
+            .toList();
 
-    assertThat(bash("ls lib").lines()).hasSameSizeAs(named).allMatch(jar -> named.stream().anyMatch(jar::startsWith));
+    assertThat(bash("ls lib").lines())
+        .hasSameSizeAs(named)
+        .allMatch(jar -> named.stream().anyMatch(jar::startsWith));
     assertThat(home.resolve("deploy/prometheus-alerts.yaml")).content().contains("TrifoldDown");
   }
 

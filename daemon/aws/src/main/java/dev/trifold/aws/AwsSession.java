@@ -1,13 +1,5 @@
 package dev.trifold.aws;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
-import software.amazon.awssdk.http.SdkHttpRequest;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import software.amazon.awssdk.http.ContentStreamProvider;
-
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Environment;
@@ -16,7 +8,10 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -27,8 +22,12 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
@@ -160,13 +159,25 @@ public final class AwsSession implements AutoCloseable {
   }
 
   /** The headers that sign a request with SigV4, for a service that has no client in the SDK. */
-  public Map<String, List<String>> signatureOf(String service, String method, URI url, byte[] body) {
-    Map<String, List<String>> headers = new HashMap<>(AwsV4HttpSigner.create().sign(signing -> signing
-        .identity(credentials.resolveCredentials())
-        .request(SdkHttpRequest.builder().method(SdkHttpMethod.fromValue(method)).uri(url).build())
-        .payload(ContentStreamProvider.fromByteArrayUnsafe(body))
-        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, service)
-        .putProperty(AwsV4HttpSigner.REGION_NAME, region.id())).request().headers());
+  public Map<String, List<String>> signatureOf(
+      String service, String method, URI url, byte[] body) {
+    Map<String, List<String>> headers =
+        new HashMap<>(
+            AwsV4HttpSigner.create()
+                .sign(
+                    signing ->
+                        signing
+                            .identity(credentials.resolveCredentials())
+                            .request(
+                                SdkHttpRequest.builder()
+                                    .method(SdkHttpMethod.fromValue(method))
+                                    .uri(url)
+                                    .build())
+                            .payload(ContentStreamProvider.fromByteArrayUnsafe(body))
+                            .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, service)
+                            .putProperty(AwsV4HttpSigner.REGION_NAME, region.id()))
+                .request()
+                .headers());
     // Every HTTP client sets it by itself.
     headers.remove("Host");
     return headers;

@@ -27,7 +27,9 @@ public final class Main {
   private static final String VERBOSE = Output.VERBOSE;
   private static final List<String> COMMANDS =
       List.of(
-          "check", "doctor", "sync",
+          "check",
+          "doctor",
+          "sync",
           "prepare",
           "status",
           "verify",
@@ -122,7 +124,7 @@ public final class Main {
     return switch (name) {
       case "check" -> new CheckCommand(plugins);
       case "doctor" -> new DoctorCommand(plugins);
-case "sync" -> new SyncCommand(plugins);
+      case "sync" -> new SyncCommand(plugins);
       case "prepare" -> new PrepareCommand(plugins);
       case "status" -> new StatusCommand(plugins);
       case "verify" -> new VerifyCommand(plugins);

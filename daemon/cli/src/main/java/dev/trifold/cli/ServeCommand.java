@@ -85,7 +85,10 @@ final class ServeCommand extends TableCommand {
   private @Nullable String tokenFile;
 
   @Option(
-      names = "--registry", paramLabel = "<location>", description = "Keeps changes made through the API; daemons that share it agree. Default: .trifold/registry.json.")
+      names = "--registry",
+      paramLabel = "<location>",
+      description =
+          "Keeps changes made through the API; daemons that share it agree. Default: .trifold/registry.json.")
   private @Nullable String registry;
 
   @Option(names = "--log-format", paramLabel = "<text|json>", description = "Default: text.")

@@ -1,6 +1,5 @@
 package dev.trifold.cli;
 
-import java.time.temporal.ChronoUnit;
 import dev.trifold.api.StatusReport;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
@@ -11,6 +10,7 @@ import dev.trifold.settings.Durations;
 import dev.trifold.storage.Location;
 import dev.trifold.sync.TargetStatus;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -111,7 +111,12 @@ final class StatusCommand extends LakeCommand {
                   + Durations.format(status.lag()));
       case FAILED -> {}
     }
-    report.historySince().ifPresent(since -> output.line("  time travel reaches back to " + since.truncatedTo(ChronoUnit.SECONDS)));
+    report
+        .historySince()
+        .ifPresent(
+            since ->
+                output.line(
+                    "  time travel reaches back to " + since.truncatedTo(ChronoUnit.SECONDS)));
     error.ifPresent(e -> output.error(status.table(), status.target(), e, ""));
     output.warnings(status.table(), status.target(), status.warnings());
   }

@@ -88,7 +88,10 @@ final class SyncPrinter {
             + ".load("
             + quoted(result.synced().orElseThrow().location().display())
             + ")");
-    plugins.stores().stream().filter(store -> store.hasScheme(result.synced().orElseThrow().location().scheme())).flatMap(store -> store.readerSetup().stream()).forEach(setup -> output.line("  " + setup));
+    plugins.stores().stream()
+        .filter(store -> store.hasScheme(result.synced().orElseThrow().location().scheme()))
+        .flatMap(store -> store.readerSetup().stream())
+        .forEach(setup -> output.line("  " + setup));
     // A fault that every table of the format has is no warning, or each sync would carry one.
     result.readerFaults().stream()
         .filter(

@@ -1,9 +1,10 @@
 package dev.trifold.cli;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DoctorTest extends CommandFixture {
@@ -13,7 +14,17 @@ class DoctorTest extends CommandFixture {
 
     Ran ran = run("doctor", path, "--json");
 
-    assertThat(ran.field("trial")).containsExactly("list", "read", "write", "read_back", "create_if_absent", "replace_if_unchanged", "upload_in_parts", "delete", "write");
+    assertThat(ran.field("trial"))
+        .containsExactly(
+            "list",
+            "read",
+            "write",
+            "read_back",
+            "create_if_absent",
+            "replace_if_unchanged",
+            "upload_in_parts",
+            "delete",
+            "write");
     assertThat(ran.field("status")).containsOnly("ok");
     assertThat(locations()).isEqualTo(before);
   }
@@ -30,9 +41,13 @@ class DoctorTest extends CommandFixture {
 
   @Test
   void takesAnyFolderAndNamesOneThatIsMissing() {
-    assertThat(run("doctor", lake.toString(), "--json").field("trial")).contains("delete").doesNotContain("read");
-    assertThat(run("doctor", path + "-typo", "--json").field("code")).containsExactly("table_missing");
-    assertThat(run("doctor", "s3://lake--usw2-az1--x-s3/orders").err()).contains("directory bucket");
+    assertThat(run("doctor", lake.toString(), "--json").field("trial"))
+        .contains("delete")
+        .doesNotContain("read");
+    assertThat(run("doctor", path + "-typo", "--json").field("code"))
+        .containsExactly("table_missing");
+    assertThat(run("doctor", "s3://lake--usw2-az1--x-s3/orders").err())
+        .contains("directory bucket");
   }
 
   @Test

@@ -29,7 +29,8 @@ class SyncConfigTest {
         prefixes: [{path: lake, exclude: '*_tmp', schedule: '@daily'}, mistyped]
         tables: [{path: lake/b, to: hudi}]
         """);
-    new Registry(new LocalStorage(), Location.of(folder.resolve("registry.json"))).update(
+    new Registry(new LocalStorage(), Location.of(folder.resolve("registry.json")))
+        .update(
             Location.of(folder.toRealPath().resolve("lake/paused")),
             old -> Registration.of(Registration.Membership.CONFIGURED).withPaused(true));
   }

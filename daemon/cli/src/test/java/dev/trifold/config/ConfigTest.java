@@ -121,7 +121,8 @@ class ConfigTest {
     Config config = load("prefixes: [lake]\nregistry: state/tables.json");
 
     assertThat(config.origins().get(0).label()).isEqualTo(folder.toRealPath() + "/lake");
-    assertThat(config.registry()).isEqualTo(Location.of(folder.toRealPath().resolve("state/tables.json")));
+    assertThat(config.registry())
+        .isEqualTo(Location.of(folder.toRealPath().resolve("state/tables.json")));
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.trifold.config;
 
-import dev.trifold.job.SourceKeys;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +8,7 @@ import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.trifold.job.Jobs;
+import dev.trifold.job.SourceKeys;
 import dev.trifold.job.output.OutputTemplate;
 import dev.trifold.settings.Section;
 import dev.trifold.settings.Setting;
@@ -78,7 +78,9 @@ class ExampleConfigTest {
             Stream.concat(
                     Stream.of(
                         TableKeys.shared(Jobs.PLUGINS),
-                        List.<Setting<?>>of(OutputTemplate.setting(Jobs.PLUGINS, folder), SourceKeys.entry(Jobs.PLUGINS))),
+                        List.<Setting<?>>of(
+                            OutputTemplate.setting(Jobs.PLUGINS, folder),
+                            SourceKeys.entry(Jobs.PLUGINS))),
                     Jobs.PLUGINS.sections().stream().map(Section::settings))
                 .flatMap(List::stream)
                 .map(Setting::key))

@@ -1,6 +1,5 @@
 package dev.trifold.job;
 
-import dev.trifold.storage.LocalStorage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +11,7 @@ import dev.trifold.spi.TargetAdmin;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetRef;
 import dev.trifold.spi.TargetSettings;
+import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
@@ -134,7 +134,14 @@ class StoredFormatsTest {
     assertThat(job.target(mirror).admin().readBack().partitionBy()).isEmpty();
 
     var asked =
-        new TargetSettings(Map.of("mirror_partitions", "on"), OptionalInt.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO, false);
+        new TargetSettings(
+            Map.of("mirror_partitions", "on"),
+            OptionalInt.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Duration.ZERO,
+            false);
     assertThat(job.with(asked).open(mirror).run(SyncOptions.DEFAULT).error()).isEmpty();
 
     assertThat(job.target(mirror).admin().readBack().partitionBy()).containsExactly("city");

@@ -1,12 +1,5 @@
 package dev.trifold.server;
 
-import java.util.Set;
-import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
-import javax.security.auth.login.AppConfigurationEntry;
-import javax.security.auth.callback.Callback;
-import org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallback;
-import org.apache.kafka.common.security.oauthbearer.internals.secured.BasicOAuthBearerToken;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -17,6 +10,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import javax.security.auth.callback.Callback;
+import javax.security.auth.login.AppConfigurationEntry;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
@@ -25,6 +21,9 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
+import org.apache.kafka.common.security.oauthbearer.OAuthBearerValidatorCallback;
+import org.apache.kafka.common.security.oauthbearer.internals.secured.BasicOAuthBearerToken;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -32,7 +31,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 /** A real Kafka broker in this JVM, on loopback, with a plain listener and a SASL one. */
 public final class Broker {
   static final String PASSWORD = "tulip-7";
-static final String SIGNATURE = "c2lnbmVk";
+  static final String SIGNATURE = "c2lnbmVk";
 
   private final Properties properties = new Properties();
   private final String plain;
@@ -142,12 +141,16 @@ static final String SIGNATURE = "c2lnbmVk";
   /** Takes the tokens that end in {@link #SIGNATURE}. */
   public static final class TokenCheck implements AuthenticateCallbackHandler {
     @Override
-    public void configure(Map<String, ?> settings, String mechanism, List<AppConfigurationEntry> entries) {}
+    public void configure(
+        Map<String, ?> settings, String mechanism, List<AppConfigurationEntry> entries) {}
 
     @Override
     public void handle(Callback[] callbacks) {
-      if (callbacks[0] instanceof OAuthBearerValidatorCallback check && check.tokenValue().endsWith(SIGNATURE)) {
-        check.token(new BasicOAuthBearerToken(check.tokenValue(), Set.of(), Long.MAX_VALUE / 2, "trifold", 0L));
+      if (callbacks[0] instanceof OAuthBearerValidatorCallback check
+          && check.tokenValue().endsWith(SIGNATURE)) {
+        check.token(
+            new BasicOAuthBearerToken(
+                check.tokenValue(), Set.of(), Long.MAX_VALUE / 2, "trifold", 0L));
       }
     }
 

@@ -1,24 +1,23 @@
 package dev.trifold.server;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import dev.trifold.testing.Launcher;
-import com.sun.net.httpserver.HttpServer;
-import java.net.InetSocketAddress;
-import java.util.Base64;
-
 import static dev.trifold.server.Client.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpServer;
 import dev.trifold.cli.Main;
+import dev.trifold.testing.Launcher;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -235,15 +234,26 @@ class KafkaIT extends DaemonFixture {
   @Test
   void signsInWithOauthAndNoFurtherSetting(@TempDir Path home) throws Exception {
     broker.createTopic(topic, 1);
-    String jwt = Stream.of("{\"alg\":\"RS256\"}", "{\"sub\":\"trifold\",\"exp\":4000000000}").map(part -> Base64.getUrlEncoder().withoutPadding().encodeToString(part.getBytes(UTF_8)) + ".").collect(Collectors.joining()) + Broker.SIGNATURE;
+    String jwt =
+        Stream.of("{\"alg\":\"RS256\"}", "{\"sub\":\"trifold\",\"exp\":4000000000}")
+                .map(
+                    part ->
+                        Base64.getUrlEncoder().withoutPadding().encodeToString(part.getBytes(UTF_8))
+                            + ".")
+                .collect(Collectors.joining())
+            + Broker.SIGNATURE;
     HttpServer provider = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    provider.createContext("/token", call -> {
-      call.sendResponseHeaders(200, 0);
-      call.getResponseBody().write(("{\"access_token\":\"" + jwt + "\"}").getBytes(UTF_8));
-      call.close();
-    });
+    provider.createContext(
+        "/token",
+        call -> {
+          call.sendResponseHeaders(200, 0);
+          call.getResponseBody().write(("{\"access_token\":\"" + jwt + "\"}").getBytes(UTF_8));
+          call.close();
+        });
     provider.start();
-    Files.writeString(home.resolve("t.yaml"), """
+    Files.writeString(
+        home.resolve("t.yaml"),
+        """
         kafka:
           bootstrap_servers: %s
           topics: %s
@@ -255,10 +265,12 @@ class KafkaIT extends DaemonFixture {
             sasl.oauthbearer.token.endpoint.url: http://127.0.0.1:%d/token
             sasl.oauthbearer.client.credentials.client.id: trifold
             sasl.oauthbearer.client.credentials.client.secret: tulip
-        """.formatted(broker.saslAddress(), topic, provider.getAddress().getPort()));
+        """
+            .formatted(broker.saslAddress(), topic, provider.getAddress().getPort()));
 
     try (var launcher = new Launcher(home)) {
-      assertThat(launcher.trifold("notify", "--config", "t.yaml", "/lake/orders").awaitSuccess()).contains("notified");
+      assertThat(launcher.trifold("notify", "--config", "t.yaml", "/lake/orders").awaitSuccess())
+          .contains("notified");
     } finally {
       provider.stop(0);
     }

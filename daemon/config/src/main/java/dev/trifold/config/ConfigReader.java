@@ -1,6 +1,5 @@
 package dev.trifold.config;
 
-import java.nio.file.Files;
 import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
 import dev.trifold.catalog.NameTemplate;
@@ -16,6 +15,7 @@ import dev.trifold.settings.Settings;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.storage.Location;
 import dev.trifold.store.Stores;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -187,7 +187,11 @@ public final class ConfigReader {
       return Location.of(DEFAULT_REGISTRY.toAbsolutePath());
     }
     Location place = location(typed.get(), flag.isPresent() ? Path.of("") : folder);
-    boolean isFolder = typed.get().text().endsWith("/") || (place.isLocal() ? Files.isDirectory(Path.of(place.path())) : !place.name().endsWith(".json"));
+    boolean isFolder =
+        typed.get().text().endsWith("/")
+            || (place.isLocal()
+                ? Files.isDirectory(Path.of(place.path()))
+                : !place.name().endsWith(".json"));
     return isFolder ? place.resolve(DEFAULT_REGISTRY.getFileName().toString()) : place;
   }
 

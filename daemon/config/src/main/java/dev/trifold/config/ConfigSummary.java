@@ -40,7 +40,8 @@ public final class ConfigSummary {
             + http.port()
             + (http.bind().isLoopbackAddress() ? "" : ", needs a token")
             + (http.tls().isPresent() ? ", TLS" : "")
-            + (http.readTokens().isEmpty() ? "" : ", read tokens: " + http.readTokens()) + http.oidc().map(oidc -> ", JWTs of " + oidc.issuer()).orElse(""));
+            + (http.readTokens().isEmpty() ? "" : ", read tokens: " + http.readTokens())
+            + http.oidc().map(oidc -> ", JWTs of " + oidc.issuer()).orElse(""));
     lines.add("Kafka: " + config.kafka().map(KafkaSettings::toString).orElse("off"));
     config.sqs().ifPresent(queue -> lines.add("SQS: " + queue.queueUrl()));
     return lines;

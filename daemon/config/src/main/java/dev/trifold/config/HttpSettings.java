@@ -16,7 +16,9 @@ public record HttpSettings(
     InetAddress bind,
     int port,
     Optional<Path> tokenFile,
-    List<ReadToken> readTokens, Optional<OidcSettings> oidc, Optional<Tls> tls,
+    List<ReadToken> readTokens,
+    Optional<OidcSettings> oidc,
+    Optional<Tls> tls,
     boolean proxyEndsTls) {
   private static final String TOKEN_VARIABLE = "TRIFOLD_TOKEN";
   private static final String READ_TOKEN_VARIABLE = "TRIFOLD_READ_TOKEN";
@@ -28,7 +30,15 @@ public record HttpSettings(
   static HttpSettings read(
       ConfigNode section, Flags flags, Path folder, Map<String, String> environment) {
     section.allowing(
-        List.of("bind", "port", "token_file", "read_tokens", "oidc", "tls_cert", "tls_key", "tls_proxy"));
+        List.of(
+            "bind",
+            "port",
+            "token_file",
+            "read_tokens",
+            "oidc",
+            "tls_cert",
+            "tls_key",
+            "tls_proxy"));
     return new HttpSettings(
         address(
             flags
@@ -42,7 +52,8 @@ public record HttpSettings(
             .orElse(DEFAULT_PORT),
         flags.file("--token-file", section.find("token_file"), folder),
         readTokens(section.get("read_tokens"), folder, environment),
-        section.find("oidc").map(OidcSettings::read), tls(section, flags, folder),
+        section.find("oidc").map(OidcSettings::read),
+        tls(section, flags, folder),
         section.find("tls_proxy").map(ConfigNode::bool).orElse(false));
   }
 
@@ -73,7 +84,10 @@ public record HttpSettings(
     if (!secret.isEmpty()) {
       tokens.add(
           new ReadToken(
-              READ_TOKEN_VARIABLE, Optional.of(secret), Optional.empty(), new Rights(false, Rights.Namespaces.ALL, Rights.Namespaces.NONE)));
+              READ_TOKEN_VARIABLE,
+              Optional.of(secret),
+              Optional.empty(),
+              new Rights(false, Rights.Namespaces.ALL, Rights.Namespaces.NONE)));
     }
     named.fields().forEach((name, entry) -> tokens.add(ReadToken.read(name, entry, folder)));
     return List.copyOf(tokens);

@@ -1,7 +1,5 @@
 package dev.trifold.config;
 
-import org.apache.kafka.common.config.SaslConfigs;
-
 import dev.trifold.settings.ConfigNode;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +10,7 @@ import java.util.StringJoiner;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.SaslConfigs;
 
 /**
  * How to reach Kafka.
@@ -39,8 +38,11 @@ public record KafkaSettings(List<String> topics, Map<String, String> properties)
             .orElseGet(() -> section.require("bootstrap_servers"));
     properties.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, addresses(addresses));
     // Kafka's default is the brokers' validator, which needs a library that clients do not have.
-    properties.putIfAbsent(SaslConfigs.SASL_OAUTHBEARER_JWT_VALIDATOR_CLASS, "org.apache.kafka.common.security.oauthbearer.ClientJwtValidator");
-    List<String> names = topics.orElse(section.get("topics")).words().stream().map(KafkaSettings::topic).toList();
+    properties.putIfAbsent(
+        SaslConfigs.SASL_OAUTHBEARER_JWT_VALIDATOR_CLASS,
+        "org.apache.kafka.common.security.oauthbearer.ClientJwtValidator");
+    List<String> names =
+        topics.orElse(section.get("topics")).words().stream().map(KafkaSettings::topic).toList();
     return new KafkaSettings(
         names.isEmpty() ? List.of(DEFAULT_NAME) : names, Map.copyOf(properties));
   }

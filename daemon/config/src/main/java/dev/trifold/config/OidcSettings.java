@@ -1,12 +1,12 @@
 package dev.trifold.config;
 
 import dev.trifold.settings.ConfigNode;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.net.URI;
 
 /**
  * The OpenID provider whose JWTs the daemon takes.
@@ -14,16 +14,35 @@ import java.net.URI;
  * @param keys where its keys are, if not where its discovery document says
  * @param roles the rights that each value of the role claim gives
  */
-public record OidcSettings(String issuer, List<String> audiences, Optional<URI> keys, String nameClaim, String roleClaim, Map<String, Rights> roles) {
-  private static final Pattern SAFE_URL = Pattern.compile("(?i)(https://[^/@?#\\s]+|http://(localhost|127(\\.[0-9]{1,3}){3}|\\[::1])(:[0-9]+)?)(/\\S*)?");
+public record OidcSettings(
+    String issuer,
+    List<String> audiences,
+    Optional<URI> keys,
+    String nameClaim,
+    String roleClaim,
+    Map<String, Rights> roles) {
+  private static final Pattern SAFE_URL =
+      Pattern.compile(
+          "(?i)(https://[^/@?#\\s]+|http://(localhost|127(\\.[0-9]{1,3}){3}|\\[::1])(:[0-9]+)?)(/\\S*)?");
 
   static OidcSettings read(ConfigNode section) {
-    section.allowing(List.of("issuer", "audience", "jwks_uri", "name_claim", "role_claim", "roles"));
+    section.allowing(
+        List.of("issuer", "audience", "jwks_uri", "name_claim", "role_claim", "roles"));
     Map<String, Rights> roles = new HashMap<>();
-    section.require("roles").fields().forEach((name, entry) -> roles.put(name, Rights.read(entry.allowing(List.of("namespaces", "credentials", "change")))));
-    List<String> audiences = section.require("audience").items().stream().map(ConfigNode::text).toList();
+    section
+        .require("roles")
+        .fields()
+        .forEach(
+            (name, entry) ->
+                roles.put(
+                    name,
+                    Rights.read(entry.allowing(List.of("namespaces", "credentials", "change")))));
+    List<String> audiences =
+        section.require("audience").items().stream().map(ConfigNode::text).toList();
     if (roles.isEmpty() || audiences.isEmpty()) {
-      throw section.error("oidc needs an audience and at least one role.", "Write them like 'audience: trifold' and 'roles: {analysts: {namespaces: [sales]}}'.");
+      throw section.error(
+          "oidc needs an audience and at least one role.",
+          "Write them like 'audience: trifold' and 'roles: {analysts: {namespaces: [sales]}}'.");
     }
     return new OidcSettings(
         url(section.require("issuer")).toString(),

@@ -5,19 +5,11 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.ConfigNode;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * A token that can change nothing. It is either given or kept in a file.
- *
- */
-public record ReadToken(
-    String name,
-    Optional<String> given,
-    Optional<Path> file,
-    Rights rights) {
+/** A token that can change nothing. It is either given or kept in a file. */
+public record ReadToken(String name, Optional<String> given, Optional<Path> file, Rights rights) {
   private static final Set<String> KEYS =
       Set.of("token", "token_file", "namespaces", "credentials");
 
@@ -45,7 +37,7 @@ public record ReadToken(
             .find("token_file")
             .map(path -> path.parsed(folder::resolve, "Write the path of a file.")),
         Rights.read(entry));
-}
+  }
 
   /** Reads the file, if the token is kept in one. */
   public String secret() {
@@ -66,6 +58,4 @@ public record ReadToken(
   public String toString() {
     return name;
   }
-
-
 }

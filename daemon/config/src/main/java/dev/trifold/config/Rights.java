@@ -3,6 +3,7 @@ package dev.trifold.config;
 import dev.trifold.settings.ConfigNode;
 import java.util.List;
 import java.util.stream.Stream;
+
 /**
  * What a caller may do.
  *
@@ -24,7 +25,8 @@ public record Rights(boolean mayChange, Namespaces seen, Namespaces readable) {
     }
 
     Namespaces and(Namespaces other) {
-      return new Namespaces(all || other.all, Stream.concat(only.stream(), other.only.stream()).toList());
+      return new Namespaces(
+          all || other.all, Stream.concat(only.stream(), other.only.stream()).toList());
     }
   }
 
@@ -33,13 +35,19 @@ public record Rights(boolean mayChange, Namespaces seen, Namespaces readable) {
     Namespaces seen = entry.find("namespaces").map(Rights::namespaces).orElse(Namespaces.ALL);
     boolean mayChange = entry.find("change").map(ConfigNode::bool).orElse(false);
     if (mayChange && !seen.all()) {
-      throw entry.error("The right to change tables cannot be limited to namespaces.", "Remove change or namespaces.");
+      throw entry.error(
+          "The right to change tables cannot be limited to namespaces.",
+          "Remove change or namespaces.");
     }
-    return new Rights(mayChange, seen, entry.find("credentials").map(ConfigNode::bool).orElse(false) ? seen : Namespaces.NONE);
+    return new Rights(
+        mayChange,
+        seen,
+        entry.find("credentials").map(ConfigNode::bool).orElse(false) ? seen : Namespaces.NONE);
   }
 
   public Rights and(Rights other) {
-    return new Rights(mayChange || other.mayChange, seen.and(other.seen), readable.and(other.readable));
+    return new Rights(
+        mayChange || other.mayChange, seen.and(other.seen), readable.and(other.readable));
   }
 
   public Rights withoutCredentials() {

@@ -1,10 +1,10 @@
 package dev.trifold.api;
 
-import java.time.Instant;
-import java.util.Optional;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.sync.TargetStatus;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 
 /** Where one target stands. It has the fields of {@code trifold status --json}. */
 public final class StatusReport extends Report {
@@ -63,7 +63,8 @@ public final class StatusReport extends Report {
         .error(error())
         .texts("warnings", warnings())
         .number("lag_seconds", lag().toSeconds())
-        .flag("withdrawn", withdrawn()).text("history_since", historySince().map(Instant::toString))
+        .flag("withdrawn", withdrawn())
+        .text("history_since", historySince().map(Instant::toString))
         .toString();
   }
 

@@ -1,6 +1,5 @@
 package dev.trifold.job;
 
-import dev.trifold.store.CredentialVendor;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.CatalogDatabase;
 import dev.trifold.catalog.CatalogProvider;
@@ -20,6 +19,7 @@ import dev.trifold.spi.SyncContext;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.ParallelCalls;
 import dev.trifold.storage.Storage;
+import dev.trifold.store.CredentialVendor;
 import dev.trifold.store.Stores;
 import java.time.Clock;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Clients implements AutoCloseable {
 
   private record Leased(Location table, Settings access) {}
 
-private final Plugins plugins;
+  private final Plugins plugins;
   private final ExecutorService threads;
   private final int width;
   private final int threadsOfAStore;
@@ -54,7 +54,7 @@ private final Plugins plugins;
   private final KnownTables known = new KnownTables();
   private final Map<Settings, Stores> stores = new ConcurrentHashMap<>();
   private final Map<Leased, Stores> leased = new ConcurrentHashMap<>();
-private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
+  private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
 
   /**
    * Takes over the threads.
@@ -122,8 +122,8 @@ private final Map<String, Catalog> catalogs = new ConcurrentHashMap<>();
         plugins.publishingTo(access).stream()
             .map(database -> catalogOf(database.catalog()).publisher(database.name(), access))
             .toList();
-Storage storage = storageOf(table, access);
-return new TableJob(
+    Storage storage = storageOf(table, access);
+    return new TableJob(
         table,
         new SourceChoice(
             kindsOf(place, access),
@@ -203,23 +203,37 @@ return new TableJob(
   }
 
   private Stores storesOf(Settings settings) {
-    Settings access = plugins.stores().stream().map(store -> settings.of(store.name())).reduce(Settings.NONE, Settings::and);
+    Settings access =
+        plugins.stores().stream()
+            .map(store -> settings.of(store.name()))
+            .reduce(Settings.NONE, Settings::and);
     return stores.computeIfAbsent(access, key -> new Stores(plugins.stores(), key));
   }
 
   private Storage storageOf(Location table, Settings access) {
-    Optional<Supplier<CredentialVendor.Lease>> lease = ownerOf(access).flatMap(catalog -> catalog.credentialsOf(table, access));
+    Optional<Supplier<CredentialVendor.Lease>> lease =
+        ownerOf(access).flatMap(catalog -> catalog.credentialsOf(table, access));
     if (lease.isEmpty()) {
       return storage(access);
     }
     if (OutputTemplate.in(access).isEmpty()) {
-      throw new TrifoldException(TrifoldException.Kind.USAGE, ErrorCode.BAD_OPTION, "A catalog's credentials only read the table, so its targets need another place.", Advice.of("Name one with ", Fix.key("output"), "."));
+      throw new TrifoldException(
+          TrifoldException.Kind.USAGE,
+          ErrorCode.BAD_OPTION,
+          "A catalog's credentials only read the table, so its targets need another place.",
+          Advice.of("Name one with ", Fix.key("output"), "."));
     }
-    return wrap.apply(leased.computeIfAbsent(new Leased(table, access), key -> storesOf(access).leasing(table, access, lease.get())));
+    return wrap.apply(
+        leased.computeIfAbsent(
+            new Leased(table, access),
+            key -> storesOf(access).leasing(table, access, lease.get())));
   }
 
   private Optional<Catalog> ownerOf(Settings access) {
-    return plugins.catalogs().stream().filter(catalog -> catalog.mayOwnCommits(access)).findFirst().map(this::catalogOf);
+    return plugins.catalogs().stream()
+        .filter(catalog -> catalog.mayOwnCommits(access))
+        .findFirst()
+        .map(this::catalogOf);
   }
 
   /** The kinds that a table may be of, the likeliest first. */
@@ -238,7 +252,8 @@ return new TableJob(
                     kinds.stream()
                         .filter(kind -> format.equals(Optional.of(kind.name())))
                         .findFirst());
-    return ownerOf(access).map(catalog -> catalog.sourceOf(place, access))
+    return ownerOf(access)
+        .map(catalog -> catalog.sourceOf(place, access))
         .filter(owned -> sure.map(kind -> kind.name().equals(owned.name())).orElse(true))
         .or(() -> sure)
         .map(List::of)

@@ -56,8 +56,12 @@ public final class SyncKeys {
               "<n>",
               "The most versions kept for time travel; remembered. Default: 100.",
               List.of());
-  public static final Setting<Duration> KEEP_FOR = new Setting<>("keep_for", node -> timeOrOff(node, "7d").orElse(Duration.ZERO))
-      .flagged("<time>", "Also keep the versions of this long in Iceberg and Delta, up to 10,000; or off. Remembered. Default: off.", List.of());
+  public static final Setting<Duration> KEEP_FOR =
+      new Setting<>("keep_for", node -> timeOrOff(node, "7d").orElse(Duration.ZERO))
+          .flagged(
+              "<time>",
+              "Also keep the versions of this long in Iceberg and Delta, up to 10,000; or off. Remembered. Default: off.",
+              List.of());
   public static final Setting<Duration> READER_GRACE =
       new Setting<>(
               "reader_grace",
@@ -104,12 +108,20 @@ public final class SyncKeys {
   /** All but {@link #to}. */
   public static List<Setting<?>> all(Plugins plugins) {
     List<Setting<?>> keys = ofContent(plugins);
-    keys.addAll(List.of(KEEP_SNAPSHOTS, KEEP_FOR, READER_GRACE, MAX_LAG, FOOTERS, REBUILD_RECREATED));
+    keys.addAll(
+        List.of(KEEP_SNAPSHOTS, KEEP_FOR, READER_GRACE, MAX_LAG, FOOTERS, REBUILD_RECREATED));
     return keys;
   }
 
   public static TargetSettings targetSettings(Settings settings) {
-    return new TargetSettings(choicesIn(settings), settings.get(KEEP_SNAPSHOTS).map(OptionalInt::of).orElse(OptionalInt.empty()), settings.get(KEEP_FOR), settings.get(REWRITE), settings.get(READERS), settings.get(READER_GRACE).orElse(TargetSettings.DEFAULT_READER_GRACE), false);
+    return new TargetSettings(
+        choicesIn(settings),
+        settings.get(KEEP_SNAPSHOTS).map(OptionalInt::of).orElse(OptionalInt.empty()),
+        settings.get(KEEP_FOR),
+        settings.get(REWRITE),
+        settings.get(READERS),
+        settings.get(READER_GRACE).orElse(TargetSettings.DEFAULT_READER_GRACE),
+        false);
   }
 
   /** How a routine sync runs. */

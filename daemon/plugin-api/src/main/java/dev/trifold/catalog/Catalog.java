@@ -1,14 +1,14 @@
 package dev.trifold.catalog;
 
-import dev.trifold.store.CredentialVendor;
-import java.util.function.Supplier;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.Publisher;
 import dev.trifold.spi.SourceProvider;
 import dev.trifold.storage.Location;
+import dev.trifold.store.CredentialVendor;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * A catalog's client. Safe for many threads. The settings are a table's, with all levels stacked.
@@ -53,7 +53,8 @@ public interface Catalog extends AutoCloseable {
    * What gives credentials to read a table's folder, if the settings ask for the catalog's. Calls
    * nothing. Asked only if {@code CatalogProvider.mayOwnCommits}.
    */
-  default Optional<Supplier<CredentialVendor.Lease>> credentialsOf(Location table, Settings settings) {
+  default Optional<Supplier<CredentialVendor.Lease>> credentialsOf(
+      Location table, Settings settings) {
     return Optional.empty();
   }
 

@@ -1,9 +1,9 @@
 package dev.trifold.settings;
 
-import java.util.function.Predicate;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that one level of the config sets for a table. Levels are stacked key by key. */

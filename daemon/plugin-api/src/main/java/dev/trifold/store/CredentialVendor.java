@@ -1,12 +1,12 @@
 package dev.trifold.store;
 
 import dev.trifold.error.ErrorCode;
-import java.util.Optional;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Makes credentials for the readers of a table. Safe for many threads. */
 public interface CredentialVendor extends AutoCloseable {
@@ -18,7 +18,13 @@ public interface CredentialVendor extends AutoCloseable {
   record Lease(Map<String, String> properties, Instant expires) {
     /** For a store that cannot do without this property. */
     public String require(String name) {
-      return Optional.ofNullable(properties.get(name)).orElseThrow(() -> TrifoldException.failed(ErrorCode.CREDENTIALS_MISSING, "The catalog gave no credentials for this kind of store.", "Check the table's storage credential in the catalog."));
+      return Optional.ofNullable(properties.get(name))
+          .orElseThrow(
+              () ->
+                  TrifoldException.failed(
+                      ErrorCode.CREDENTIALS_MISSING,
+                      "The catalog gave no credentials for this kind of store.",
+                      "Check the table's storage credential in the catalog."));
     }
 
     /** Without the secrets. */

@@ -1,14 +1,14 @@
 package dev.trifold.store;
 
 import dev.trifold.error.ErrorCode;
-import java.util.Optional;
-import java.util.function.Supplier;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.LocationInput;
 import dev.trifold.settings.Section;
 import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** One kind of remote store. Work on other stores must not load its client library. */
 public interface StoreProvider extends Section {
@@ -49,9 +49,14 @@ public interface StoreProvider extends Section {
    */
   Storage open(Settings settings);
 
-  /** The same, with a catalog's credentials in place of the usual ones. It asks for each request. */
+  /**
+   * The same, with a catalog's credentials in place of the usual ones. It asks for each request.
+   */
   default Storage open(Settings settings, Supplier<CredentialVendor.Lease> lease) {
-    throw TrifoldException.usage(ErrorCode.UNSUPPORTED_STORE, "No catalog can give credentials for " + scheme() + ": locations.", "Give Trifold credentials of its own.");
+    throw TrifoldException.usage(
+        ErrorCode.UNSUPPORTED_STORE,
+        "No catalog can give credentials for " + scheme() + ": locations.",
+        "Give Trifold credentials of its own.");
   }
 
   /** What a reader needs before it can open this store's locations as the targets spell them. */

@@ -1,7 +1,5 @@
 package dev.trifold.store;
 
-import java.util.function.Function;
-import java.util.function.Supplier;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Settings;
@@ -18,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class Stores implements Storage, AutoCloseable {
   private final List<StoreProvider> providers;
   private final Function<StoreProvider, Storage> opener;
-private final Function<Location, Optional<Storage>> others;
+  private final Function<Location, Optional<Storage>> others;
   private final Storage local = new LocalStorage();
   private final Map<String, Storage> byScheme = new ConcurrentHashMap<>();
 
@@ -36,16 +36,25 @@ private final Function<Location, Optional<Storage>> others;
     this(providers, provider -> provider.open(settings), location -> Optional.empty());
   }
 
-  private Stores(List<StoreProvider> providers, Function<StoreProvider, Storage> opener, Function<Location, Optional<Storage>> others) {
+  private Stores(
+      List<StoreProvider> providers,
+      Function<StoreProvider, Storage> opener,
+      Function<Location, Optional<Storage>> others) {
     this.providers = providers;
     this.opener = opener;
     this.others = others;
   }
 
   /** Reaches one folder with a catalog's credentials, and all else through these stores. */
-  public Stores leasing(Location folder, Settings settings, Supplier<CredentialVendor.Lease> lease) {
-    return new Stores(providers, provider -> provider.open(settings, lease),
-        location -> location.equals(folder) || location.relativeTo(folder).isPresent() ? Optional.empty() : Optional.of(this));
+  public Stores leasing(
+      Location folder, Settings settings, Supplier<CredentialVendor.Lease> lease) {
+    return new Stores(
+        providers,
+        provider -> provider.open(settings, lease),
+        location ->
+            location.equals(folder) || location.relativeTo(folder).isPresent()
+                ? Optional.empty()
+                : Optional.of(this));
   }
 
   /** Completes "Use". */
@@ -140,10 +149,10 @@ private final Function<Location, Optional<Storage>> others;
   }
 
   private Storage storeOf(Location location) {
-return others.apply(location).orElseGet(() -> ownStoreOf(location));
-}
+    return others.apply(location).orElseGet(() -> ownStoreOf(location));
+  }
 
-private Storage ownStoreOf(Location location) {
+  private Storage ownStoreOf(Location location) {
     if (location.isLocal()) {
       return local;
     }

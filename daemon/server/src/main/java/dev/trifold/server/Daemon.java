@@ -1,9 +1,5 @@
 package dev.trifold.server;
 
-import dev.trifold.server.http.AuditLog;
-import dev.trifold.storage.LocalStorage;
-import dev.trifold.server.tables.NameClaims;
-import dev.trifold.server.tables.RegistryWatch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.config.Config;
@@ -15,6 +11,7 @@ import dev.trifold.job.Clients;
 import dev.trifold.server.admin.AdminApi;
 import dev.trifold.server.admin.Pages;
 import dev.trifold.server.events.Inbox;
+import dev.trifold.server.http.AuditLog;
 import dev.trifold.server.http.Endpoint;
 import dev.trifold.server.http.Reply;
 import dev.trifold.server.http.WebServer;
@@ -31,9 +28,12 @@ import dev.trifold.server.schedule.WarmSyncs;
 import dev.trifold.server.schedule.Workers;
 import dev.trifold.server.sqs.QueueReader;
 import dev.trifold.server.tables.Discovery;
+import dev.trifold.server.tables.NameClaims;
 import dev.trifold.server.tables.Registrar;
+import dev.trifold.server.tables.RegistryWatch;
 import dev.trifold.server.tables.Reloader;
 import dev.trifold.server.tables.RunningTables;
+import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import java.time.Clock;
@@ -68,7 +68,7 @@ public final class Daemon implements AutoCloseable {
   private final Reloader reloader;
   private final RunningTables lake;
   private final RegistryWatch registryWatch;
-private final Discovery discovery;
+  private final Discovery discovery;
   private final Optional<Subscriber> kafka;
   private final Optional<QueueReader> sqs;
   private final CredentialVending vending;
@@ -81,7 +81,7 @@ private final Discovery discovery;
       Optional<String> token,
       UnaryOperator<Storage> wrap,
       Clock clock) {
-    
+
     var stores = new StoreWatch(clock);
     var rates = new RequestRates(clock);
     clients =
@@ -93,7 +93,8 @@ private final Discovery discovery;
             storage -> metrics.counted(stores.watched(wrap.apply(storage)), rates),
             clock);
     // Calls to a local registry are not worth counting.
-    Storage shared = config.registry().isLocal() ? new LocalStorage() : clients.storage(config.defaults());
+    Storage shared =
+        config.registry().isLocal() ? new LocalStorage() : clients.storage(config.defaults());
     var registry = new Registry(shared, config.registry());
     var inventory = new Inventory(config, registry);
     threads = new DaemonThreads();
@@ -102,8 +103,10 @@ private final Discovery discovery;
     var scheduling =
         new SchedulerContext(
             threads, workers, stores, warm, HeapGauge.ofThisProcess(warm), clock, metrics);
-    lake = new RunningTables(inventory, new NameClaims(shared, config.registry()), clients, scheduling);
-registryWatch = new RegistryWatch(lake, scheduling);
+    lake =
+        new RunningTables(
+            inventory, new NameClaims(shared, config.registry()), clients, scheduling);
+    registryWatch = new RegistryWatch(lake, scheduling);
     discovery = new Discovery(lake, clients, scheduling);
     reloader = new Reloader(file, this::reloadServer, lake, discovery, scheduling);
     var inbox =
@@ -129,7 +132,16 @@ registryWatch = new RegistryWatch(lake, scheduling);
     endpoints.put(
         "api",
         new AdminApi(
-            lake, discovery, registrar, registryWatch, reloader, kafka, sqs, rates, vending::isOnFor, scheduling));
+            lake,
+            discovery,
+            registrar,
+            registryWatch,
+            reloader,
+            kafka,
+            sqs,
+            rates,
+            vending::isOnFor,
+            scheduling));
     endpoints.put("iceberg", new RestCatalog(lake, clients, vending, discovery::hasSearched));
     endpoints.put("health", Endpoint.reading(() -> verdict(200, "up")));
     endpoints.put("ready", Endpoint.reading(this::readiness));
@@ -160,7 +172,7 @@ registryWatch = new RegistryWatch(lake, scheduling);
       daemon.lake.start();
       daemon.discovery.start();
       daemon.reloader.start();
-daemon.registryWatch.start();
+      daemon.registryWatch.start();
       daemon.kafka.ifPresent(Subscriber::start);
       daemon.sqs.ifPresent(QueueReader::start);
       return daemon;

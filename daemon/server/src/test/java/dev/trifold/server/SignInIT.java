@@ -1,23 +1,24 @@
 package dev.trifold.server;
 
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.trifold.testing.FakeClock;
 import dev.trifold.testing.FakeOidc;
 import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Base64;
-import java.net.http.HttpResponse;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Client credentials and the company's JWTs. */
 class SignInIT extends DaemonFixture {
@@ -37,7 +38,8 @@ class SignInIT extends DaemonFixture {
     clock = time;
     token = Optional.of("rose");
     List.of("sales/orders", "payroll/staff").forEach(tables::create);
-    config = """
+    config =
+        """
         prefixes: [s3://lake]
         defaults: {to: iceberg}
         http:
@@ -46,14 +48,18 @@ class SignInIT extends DaemonFixture {
             issuer: %s
             audience: trifold
             roles: {analysts: {namespaces: [sales]}, platform: {change: true}}
-        """.formatted(provider.issuer());
+        """
+            .formatted(provider.issuer());
     daemon = startReloading(config);
     daemon.showing("rose").awaitVersion("sales.orders", 0);
   }
 
   @Test
   void aTokensNameAndSecretGiveAPassWithItsRightsOnEveryReplica() {
-    String pass = Client.json(signIn(GRANT + "&client_id=bi&client_secret=p0ppy+%2B%26")).get("access_token").asText();
+    String pass =
+        Client.json(signIn(GRANT + "&client_id=bi&client_secret=p0ppy+%2B%26"))
+            .get("access_token")
+            .asText();
 
     assertThat(pass).doesNotContain("p0ppy");
     assertThat(statuses(pass)).containsExactly(200, 404, 403);
@@ -63,7 +69,13 @@ class SignInIT extends DaemonFixture {
   @ParameterizedTest
   @ValueSource(strings = {"bi:p0ppy +&", "bi:p0ppy+%2B%26"})
   void theyMayComeAsABasicPassword(String pair) {
-    assertThat(signIn(GRANT, "Authorization", "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8))).statusCode()).isEqualTo(200);
+    assertThat(
+            signIn(
+                    GRANT,
+                    "Authorization",
+                    "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)))
+                .statusCode())
+        .isEqualTo(200);
   }
 
   @ParameterizedTest
@@ -80,9 +92,18 @@ class SignInIT extends DaemonFixture {
 
   @Test
   void aPassEndsAfterAnHourUnlessItIsExchangedAndEndsWithItsToken() {
-    String first = Client.json(signIn(GRANT + "&client_secret=p0ppy+%2B%26")).get("access_token").asText();
+    String first =
+        Client.json(signIn(GRANT + "&client_secret=p0ppy+%2B%26")).get("access_token").asText();
     time.advance(Duration.ofMinutes(50));
-    String second = Client.json(signIn("grant_type=urn:ietf:params:oauth:grant-type:token-exchange&subject_token=" + first, "Authorization", "Bearer " + first)).get("access_token").asText();
+    String second =
+        Client.json(
+                signIn(
+                    "grant_type=urn:ietf:params:oauth:grant-type:token-exchange&subject_token="
+                        + first,
+                    "Authorization",
+                    "Bearer " + first))
+            .get("access_token")
+            .asText();
     time.advance(Duration.ofMinutes(11));
     assertThat(statuses(first)).containsOnly(401);
     assertThat(statuses(second)).startsWith(200);
@@ -95,7 +116,8 @@ class SignInIT extends DaemonFixture {
 
   @Test
   void claimsGiveNamespacesAndRights() {
-    assertThat(statuses(provider.signed(provider.claims("ana", "analysts")))).containsExactly(200, 404, 403);
+    assertThat(statuses(provider.signed(provider.claims("ana", "analysts"))))
+        .containsExactly(200, 404, 403);
     assertThat(statuses(provider.signed(provider.claims("sam", "interns")))).containsOnly(403);
     assertThat(statuses(provider.signed(provider.claims("kim", "platform")))).containsOnly(200);
   }
@@ -105,16 +127,18 @@ class SignInIT extends DaemonFixture {
     String claims = provider.claims("kim", "platform");
     String weak = provider.signed(provider.claims("kim", "analysts"));
 
-    assertThat(List.of(
-            provider.signed(claims.replace("'trifold'", "'billing'")),
-            provider.signed(claims.replace(provider.issuer(), "https://other.example.com")),
-            provider.signed(claims.replace("'exp'", "'end'")),
-            FakeOidc.part("{'alg':'none'}") + "." + FakeOidc.part(claims) + ".",
-            FakeOidc.part("{'alg':'HS256'}") + "." + FakeOidc.part(claims) + ".c2ln",
-            weak.replaceFirst("\\..*\\.", "." + FakeOidc.part(claims) + ".")))
+    assertThat(
+            List.of(
+                provider.signed(claims.replace("'trifold'", "'billing'")),
+                provider.signed(claims.replace(provider.issuer(), "https://other.example.com")),
+                provider.signed(claims.replace("'exp'", "'end'")),
+                FakeOidc.part("{'alg':'none'}") + "." + FakeOidc.part(claims) + ".",
+                FakeOidc.part("{'alg':'HS256'}") + "." + FakeOidc.part(claims) + ".c2ln",
+                weak.replaceFirst("\\..*\\.", "." + FakeOidc.part(claims) + ".")))
         .allSatisfy(jwt -> assertThat(statuses(jwt)).containsOnly(401));
     time.advance(Duration.ofMinutes(62));
-    assertThat(daemon.showing(provider.signed(claims)).send("GET", ORDERS, "").body()).contains("has expired");
+    assertThat(daemon.showing(provider.signed(claims)).send("GET", ORDERS, "").body())
+        .contains("has expired");
   }
 
   @Test
@@ -145,10 +169,19 @@ class SignInIT extends DaemonFixture {
   /** Of a load in each namespace, and of a change. */
   private List<Integer> statuses(String shown) {
     Client caller = daemon.showing(shown);
-    return List.of(caller.statusOf("GET", ORDERS, ""), caller.statusOf("GET", STAFF, ""), caller.statusOf("POST", PAUSE, ""));
+    return List.of(
+        caller.statusOf("GET", ORDERS, ""),
+        caller.statusOf("GET", STAFF, ""),
+        caller.statusOf("POST", PAUSE, ""));
   }
 
   private HttpResponse<String> signIn(String form, String... headers) {
-    return daemon.send("POST", "/iceberg/v1/oauth/tokens", form, Stream.concat(Stream.of("Content-Type", "application/x-www-form-urlencoded"), Stream.of(headers)).toArray(String[]::new));
+    return daemon.send(
+        "POST",
+        "/iceberg/v1/oauth/tokens",
+        form,
+        Stream.concat(
+                Stream.of("Content-Type", "application/x-www-form-urlencoded"), Stream.of(headers))
+            .toArray(String[]::new));
   }
 }

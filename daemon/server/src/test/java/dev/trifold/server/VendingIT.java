@@ -53,8 +53,10 @@ class VendingIT extends DaemonFixture {
     assertThat(loaded.at("/storage-credentials/0/config")).isEqualTo(config);
     assertThat(loaded.at("/storage-credentials/0/prefix").asText())
         .isEqualTo("s3://lake/sales/orders");
-    assertThat(daemon.get(refresh).get("storage-credentials")).containsExactly(loaded.at("/storage-credentials/0"));
-    assertThat(daemon.metrics()).contains("trifold_audit_events_total{caller=\"main\",event=\"credentials\"} 2.0");
+    assertThat(daemon.get(refresh).get("storage-credentials"))
+        .containsExactly(loaded.at("/storage-credentials/0"));
+    assertThat(daemon.metrics())
+        .contains("trifold_audit_events_total{caller=\"main\",event=\"credentials\"} 2.0");
     assertThat(assumed)
         .singleElement()
         .asString()

@@ -1,6 +1,5 @@
 package dev.trifold.delta.writer;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,6 +15,7 @@ import dev.trifold.storage.RangeReader;
 import dev.trifold.storage.StoredFile;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +27,8 @@ import java.util.Set;
  * stands. Its JSON is a stored format.
  *
  * @param table the source's location, to which the paths lead
- * @param removedFile one of the source's files that this very commit removed, or empty. No later commit names it, since a path may hold a value that is to be erased.
+ * @param removedFile one of the source's files that this very commit removed, or empty. No later
+ *     commit names it, since a path may hold a value that is to be erased.
  * @param withdrawnFor the code of the cause, or empty
  */
 record CommitHeader(
@@ -36,7 +37,9 @@ record CommitHeader(
     Synced synced,
     Contents contents,
     Wishes wishes,
-    History history, String removedFile, String withdrawnFor) {
+    History history,
+    String removedFile,
+    String withdrawnFor) {
   static final int FORMAT = 1;
   static final JsonMapper JSON = new JsonMapper();
 
@@ -76,9 +79,12 @@ record CommitHeader(
       List<String> features,
       long files,
       long bytes,
-      long ownFiles, String leftOut) {
-boolean hasVectors() { return features.contains(DeltaActions.VECTORS); }
-}
+      long ownFiles,
+      String leftOut) {
+    boolean hasVectors() {
+      return features.contains(DeltaActions.VECTORS);
+    }
+  }
 
   /** The settings that are remembered. */
   record Wishes(Rewrite rewrite, Set<Reader> readers, int keep, long keepMillis) {
@@ -89,7 +95,8 @@ boolean hasVectors() { return features.contains(DeltaActions.VECTORS); }
       return new Wishes(
           asked.rewrite().orElse(rewrite),
           asked.readers().orElse(readers),
-          asked.keepSnapshots().orElse(keep), asked.keepFor().map(Duration::toMillis).orElse(keepMillis));
+          asked.keepSnapshots().orElse(keep),
+          asked.keepFor().map(Duration::toMillis).orElse(keepMillis));
     }
 
     boolean shapeFilesLike(Wishes other) {
@@ -106,7 +113,10 @@ boolean hasVectors() { return features.contains(DeltaActions.VECTORS); }
    */
   record History(long start, long floor, boolean erased, List<Removal> removals) {}
 
-/** The commits from {@code first} to {@code commit}, which holds this source version, removed files. */
+  /**
+   * The commits from {@code first} to {@code commit}, which holds this source version, removed
+   * files.
+   */
   record Removal(long first, long commit, long version) {}
 
   Position position() {

@@ -101,10 +101,12 @@ final class DeltaActions {
       configuration.put("delta.dataSkippingNumIndexedCols", Integer.toString(MAX_INDEXED_COLUMNS));
     }
     if (hasVectors) {
-  // Without it, delta-rs filters a file's rows before it applies the vector, and so drops others.
-  configuration.put("delta.enableDeletionVectors", "true");
-}
-if (mapped) { int highest =
+      // Without it, delta-rs filters a file's rows before it applies the vector, and so drops
+      // others.
+      configuration.put("delta.enableDeletionVectors", "true");
+    }
+    if (mapped) {
+      int highest =
           Column.allOf(state.schema()).stream()
               .mapToInt(column -> column.field().id().orElse(0))
               .max()
@@ -130,7 +132,8 @@ if (mapped) { int highest =
             Duration.ZERO,
             Set.of(),
             false),
-        DeltaLayout.plain(schema, false), false);
+        DeltaLayout.plain(schema, false),
+        false);
   }
 
   static byte[] checksum(CommitHeader header, long version, ObjectNode metadata) {

@@ -1,19 +1,19 @@
 package dev.trifold.delta.writer;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.NavigableMap;
-import java.util.Set;
-import dev.trifold.storage.StoredFile;
 import dev.trifold.model.Fingerprint;
 import dev.trifold.spi.Eraser;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.StoredFile;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -25,8 +25,8 @@ final class DeltaEraser implements Eraser {
   private final TargetLog log;
   private final LogUpkeep upkeep;
 
-/** What each commit says of the files that it removed. */
-private final Map<StoredFile, Optional<String>> removedBy = new ConcurrentHashMap<>();
+  /** What each commit says of the files that it removed. */
+  private final Map<StoredFile, Optional<String>> removedBy = new ConcurrentHashMap<>();
 
   DeltaEraser(TargetLog log, LogUpkeep upkeep) {
     this.log = log;
@@ -67,30 +67,42 @@ private final Map<StoredFile, Optional<String>> removedBy = new ConcurrentHashMa
         .toList();
   }
 
-/** A copy's name does not tell its source's, so one that a snapshot removed is erased at once. */
+  /** A copy's name does not tell its source's, so one that a snapshot removed is erased at once. */
   @Override
   public List<Removal> removals() {
     DeltaHead head = log.listed();
     NavigableMap<Long, StoredFile> commits = head.listed().of(LogContents.Kind.COMMIT);
     removedBy.keySet().retainAll(Set.copyOf(commits.values()));
-    return head.folder().context().ioExecutor().map(kept(head), removal ->
-        new Removal(
-            removal.version(),
-            commits.subMap(removal.first(), true, removal.commit(), true).values().stream()
-                .map(commit -> removedBy(commit, head.folder()))
-                .flatMap(Optional::stream)
-                .findFirst()
-                .filter(file -> !file.isEmpty())
-                .map(Location::parse),
-            Instant.EPOCH));
+    return head.folder()
+        .context()
+        .ioExecutor()
+        .map(
+            kept(head),
+            removal ->
+                new Removal(
+                    removal.version(),
+                    commits.subMap(removal.first(), true, removal.commit(), true).values().stream()
+                        .map(commit -> removedBy(commit, head.folder()))
+                        .flatMap(Optional::stream)
+                        .findFirst()
+                        .filter(file -> !file.isEmpty())
+                        .map(Location::parse),
+                    Instant.EPOCH));
   }
 
   /** Empty if it removed none, and empty text if it knows the path of none. */
   private Optional<String> removedBy(StoredFile commit, DeltaFolder folder) {
-    if (!removedBy.containsKey(commit)) { removedBy.put(commit, CommitHeader.read(folder, commit)
-          .filter(header -> header.history().removals().stream().anyMatch(removal -> removal.commit() == LogContents.versionOf(commit)))
-          .map(CommitHeader::removedFile)); }
-return removedBy.getOrDefault(commit, Optional.empty());
+    if (!removedBy.containsKey(commit)) {
+      removedBy.put(
+          commit,
+          CommitHeader.read(folder, commit)
+              .filter(
+                  header ->
+                      header.history().removals().stream()
+                          .anyMatch(removal -> removal.commit() == LogContents.versionOf(commit)))
+              .map(CommitHeader::removedFile));
+    }
+    return removedBy.getOrDefault(commit, Optional.empty());
   }
 
   /** The commit that removed a file names it, so the log starts after that one. */
@@ -146,7 +158,9 @@ return removedBy.getOrDefault(commit, Optional.empty());
             header.synced(),
             nothing,
             header.wishes(),
-            new CommitHeader.History(version, version, true, List.of()), "", header.withdrawnFor()),
+            new CommitHeader.History(version, version, true, List.of()),
+            "",
+            header.withdrawnFor()),
         "ERASE",
         Optional.of(DeltaActions.blankMetadata(header)),
         out -> {});

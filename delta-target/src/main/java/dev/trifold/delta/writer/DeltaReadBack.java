@@ -41,7 +41,8 @@ final class DeltaReadBack {
       throw TrifoldException.conflict("The Delta target is being rebuilt.");
     }
     Source source =
-        new DeltaProvider(needsCatalog -> Optional.of(new CommitCatalog.Ratified(head.version(), List.of())))
+        new DeltaProvider(
+                needsCatalog -> Optional.of(new CommitCatalog.Ratified(head.version(), List.of())))
             .open(folder.root(), folder.context());
     Supplier<Update> snapshot =
         () ->

@@ -30,13 +30,13 @@ final class DeltaTarget
   private final TargetLog log;
   private final LogUpkeep upkeep;
   private final Eraser eraser;
-private final LayoutChoice choice = new LayoutChoice();
+  private final LayoutChoice choice = new LayoutChoice();
   private final Optional<Boolean> atRoot;
 
   DeltaTarget(DeltaHeadReader reader, TargetSettings settings) {
     this.log = new TargetLog(reader, settings);
     this.upkeep = new LogUpkeep(log);
-this.eraser = new DeltaEraser(log, upkeep);
+    this.eraser = new DeltaEraser(log, upkeep);
     this.atRoot =
         Optional.ofNullable(settings.choices().get(DeltaFolder.AT_ROOT.key())).map("on"::equals);
   }
@@ -59,7 +59,14 @@ this.eraser = new DeltaEraser(log, upkeep);
     // Its readers get an error, so it is not current until a sync has ended the restart.
     return Optional.of(
         head.isRestarting()
-            ? new TargetCommit(shown.position(), shown.location(), shown.metadata(), true, shown.moved(), shown.withdrawnFor(), Optional.empty())
+            ? new TargetCommit(
+                shown.position(),
+                shown.location(),
+                shown.metadata(),
+                true,
+                shown.moved(),
+                shown.withdrawnFor(),
+                Optional.empty())
             : shown);
   }
 
@@ -129,10 +136,7 @@ this.eraser = new DeltaEraser(log, upkeep);
 
   @Override
   public Optional<Eraser> eraser(Predicate<Location> isStored) {
-    return log.head()
-        .header()
-        .filter(any -> log.head().fault().isEmpty())
-        .map(any -> eraser);
+    return log.head().header().filter(any -> log.head().fault().isEmpty()).map(any -> eraser);
   }
 
   @Override

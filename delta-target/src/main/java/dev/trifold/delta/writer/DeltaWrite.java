@@ -180,9 +180,10 @@ final class DeltaWrite implements Write {
                 header -> header.synced().tableId().equals(position.tableId()) || base.isPresent())
             .map(header -> header.contents().id())
             .orElseGet(() -> UUID.randomUUID().toString());
-    boolean hasVectors = ledger.hasVectors() || (incremental && base.orElseThrow().contents().hasVectors());
-ObjectNode metadata = DeltaActions.metadata(id, state, layout, hasVectors);
-var header =
+    boolean hasVectors =
+        ledger.hasVectors() || (incremental && base.orElseThrow().contents().hasVectors());
+    ObjectNode metadata = DeltaActions.metadata(id, state, layout, hasVectors);
+    var header =
         new CommitHeader(
             CommitHeader.FORMAT,
             head.folder().place().table().toString(),
@@ -191,7 +192,7 @@ var header =
                 id, LayoutChoice.definitionOf(metadata), layout, hasVectors, leftOut.text()),
             log.wishes(),
             history(head, position),
-ledger.lastRemoved().map(Location::toString).orElse(""),
+            ledger.lastRemoved().map(Location::toString).orElse(""),
             base.map(CommitHeader::withdrawnFor).orElse(""));
     Storage.Content actions = ledger.finish();
     tried = true;
@@ -212,9 +213,8 @@ ledger.lastRemoved().map(Location::toString).orElse(""),
     Optional<CommitHeader.Removal> removal =
         ledger.removed() == 0
             ? Optional.empty()
-            : Optional.of(
-                new CommitHeader.Removal(version, version, position.version()));
-return DeltaEraser.historyWith(head, removal);
+            : Optional.of(new CommitHeader.Removal(version, version, position.version()));
+    return DeltaEraser.historyWith(head, removal);
   }
 
   @Override

@@ -92,7 +92,8 @@ final class FileIndex {
     }
     try (var in =
         new DataInputStream(
-            new ByteArrayInputStream(content.array(), details, content.capacity() - details))) {
+            new ByteArrayInputStream(
+                content.array(), content.arrayOffset() + details, content.capacity() - details))) {
       return new HeldFile(
           source,
           digest,

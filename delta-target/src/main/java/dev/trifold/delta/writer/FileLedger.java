@@ -180,9 +180,11 @@ final class FileLedger implements AutoCloseable {
     return before;
   }
 
-  boolean hasVectors() { return hasVectors; }
+  boolean hasVectors() {
+    return hasVectors;
+  }
 
-long added() {
+  long added() {
     return added;
   }
 

@@ -65,7 +65,9 @@ final class LayoutChoice {
     CommitHeader.Contents contents = held.contents();
     return (contents.layout().mapping() == DeltaLayout.Mapping.NONE
             || state.schema().fields().get(0).id().isPresent())
-        && definitionOf(DeltaActions.metadata(contents.id(), state, contents.layout(), contents.hasVectors()))
+        && definitionOf(
+                DeltaActions.metadata(
+                    contents.id(), state, contents.layout(), contents.hasVectors()))
             .equals(contents.definition());
   }
 }

@@ -1,11 +1,11 @@
 package dev.trifold.delta.writer;
 
-import dev.trifold.spi.TargetSettings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.trifold.delta.schema.OwnLog;
 import dev.trifold.delta.writer.LogContents.Kind;
+import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
@@ -81,7 +81,11 @@ final class LogUpkeep {
         .filter(
             version ->
                 Optional.ofNullable(listed.of(Kind.COMMIT).get(version))
-                    .filter(commit -> !commit.modified().isAfter(readUntil)).filter(commit -> !commit.modified().isAfter(keptSince) || head.version() - version >= TargetSettings.MAX_KEPT_BY_TIME)
+                    .filter(commit -> !commit.modified().isAfter(readUntil))
+                    .filter(
+                        commit ->
+                            !commit.modified().isAfter(keptSince)
+                                || head.version() - version >= TargetSettings.MAX_KEPT_BY_TIME)
                     .isPresent())
         .findFirst()
         .filter(version -> !listed.before(version).isEmpty())

@@ -1,12 +1,12 @@
 package dev.trifold.delta.writer;
 
-import dev.trifold.storage.StoredFile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Storage;
+import dev.trifold.storage.StoredFile;
 import java.lang.ref.SoftReference;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -143,6 +143,21 @@ final class TargetLog {
     DeltaHead now = head();
     CommitHeader header = header();
     boolean outdated = now.isMoved() || !wishes().shapeFilesLike(header.wishes());
-    return new TargetCommit(header.position(), now.folder().root(), now.folder().root(), outdated, now.isMoved(), header.withdrawal(), now.listed().of(LogContents.Kind.COMMIT).tailMap(header.history().floor(), true).values().stream().findFirst().map(StoredFile::modified).or(() -> Optional.of(now.folder().context().clock().instant())));
+    return new TargetCommit(
+        header.position(),
+        now.folder().root(),
+        now.folder().root(),
+        outdated,
+        now.isMoved(),
+        header.withdrawal(),
+        now
+            .listed()
+            .of(LogContents.Kind.COMMIT)
+            .tailMap(header.history().floor(), true)
+            .values()
+            .stream()
+            .findFirst()
+            .map(StoredFile::modified)
+            .or(() -> Optional.of(now.folder().context().clock().instant())));
   }
 }

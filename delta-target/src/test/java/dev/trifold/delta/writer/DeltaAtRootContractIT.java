@@ -9,6 +9,13 @@ import java.util.OptionalInt;
 class DeltaAtRootContractIT extends DeltaTargetContractTest {
   @Override
   protected TargetSettings settings() {
-    return new TargetSettings(Map.of("delta_at_root", "on"), OptionalInt.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Duration.ZERO, false);
+    return new TargetSettings(
+        Map.of("delta_at_root", "on"),
+        OptionalInt.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Duration.ZERO,
+        false);
   }
 }

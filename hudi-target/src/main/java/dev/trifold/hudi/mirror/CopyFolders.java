@@ -1,6 +1,5 @@
 package dev.trifold.hudi.mirror;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.hudi.format.HudiFolder;
@@ -18,6 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The folders that hold the mirror's copies, with the two other files of ours that lie there. */
@@ -86,14 +86,17 @@ public final class CopyFolders {
         .forEachRemaining(action);
   }
 
-  /** The folders of these partitions, though they hold no live copy. It lists only their parents. */
+  /**
+   * The folders of these partitions, though they hold no live copy. It lists only their parents.
+   */
   public List<String> of(MirrorPartitions partitions) {
     return descend(partitions.columns().size(), partitions::leadsTo);
   }
 
   /** Whether every folder down to that depth passes, be it in use or left from other partitions. */
   boolean allMatch(int depth, Predicate<String> test) {
-    return IntStream.rangeClosed(1, depth).allMatch(level -> descend(level, any -> true).stream().allMatch(test));
+    return IntStream.rangeClosed(1, depth)
+        .allMatch(level -> descend(level, any -> true).stream().allMatch(test));
   }
 
   private List<String> descend(int depth, Predicate<String> enters) {

@@ -1,7 +1,5 @@
 package dev.trifold.hudi.mirror;
 
-import java.math.BigInteger;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.hudi.limits.PartitionFolders;
@@ -12,6 +10,7 @@ import dev.trifold.model.Type.Field;
 import dev.trifold.model.Type.Simple;
 import dev.trifold.spi.TargetProvider;
 import dev.trifold.spi.TargetSettings;
+import java.math.BigInteger;
 import java.time.temporal.ValueRange;
 import java.util.List;
 import java.util.Optional;
@@ -102,7 +101,9 @@ public record MirrorPartitions(List<String> columns) {
       return true;
     }
     return value.matches(type == Simple.DATE ? "\\d{4}-\\d\\d-\\d\\d" : "-?\\d+")
-        && (type == Simple.DATE || new BigInteger(value).bitLength() < (type == Simple.LONG ? Long.SIZE : Integer.SIZE));
+        && (type == Simple.DATE
+            || new BigInteger(value).bitLength()
+                < (type == Simple.LONG ? Long.SIZE : Integer.SIZE));
   }
 
   /** Whether a folder is one in which readers look for copies. */

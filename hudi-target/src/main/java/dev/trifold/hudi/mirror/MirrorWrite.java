@@ -296,7 +296,11 @@ public final class MirrorWrite implements Write, Publishable.Growing {
     }
     return asked == Target.Mode.INCREMENTAL
             || (copier.allFilesMatch(file -> wanted.folderOf(state, file).isPresent())
-                && timeline.folders().allMatch(wanted.columns().size(), folder -> MirrorPartitions.canParse(state, folder)))
+                && timeline
+                    .folders()
+                    .allMatch(
+                        wanted.columns().size(),
+                        folder -> MirrorPartitions.canParse(state, folder)))
         ? wanted
         : MirrorPartitions.NONE;
   }

@@ -41,7 +41,7 @@ final class RowDeletes {
   List<Optional<DeletionVector>> of(List<FileDeletes> subjects) {
     List<FileDeletes> withDeletes =
         subjects.stream().filter(subject -> !subject.deletes().isEmpty()).toList();
-    Map<FileDeletes, Roaring64NavigableMap> deleted = new IdentityHashMap<>();
+    var deleted = new IdentityHashMap<FileDeletes, Roaring64NavigableMap>();
     if (!withDeletes.isEmpty()) {
       withDeletes.forEach(
           subject -> {

@@ -95,7 +95,7 @@ final class TaskFiles {
   private DataFile fileOf(FileScanTask task, Optional<DeletionVector> vector) {
     Map<Integer, Object> values = new HashMap<>();
     // A task would parse its spec anew.
-List<PartitionField> fields = version.metadata().spec(task.file().specId()).fields();
+    List<PartitionField> fields = version.metadata().spec(task.file().specId()).fields();
     for (int i = 0; i < fields.size(); i++) {
       Type.Field column = columns.get(fields.get(i).sourceId());
       Object value =

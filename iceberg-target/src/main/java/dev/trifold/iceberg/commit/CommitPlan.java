@@ -57,7 +57,9 @@ public record CommitPlan(
     TableState state,
     SchemaAndSpec schemaAndSpec,
     int formatVersion,
-    int keepSnapshots, Duration keepFor, Rewrite rewrite,
+    int keepSnapshots,
+    Duration keepFor,
+    Rewrite rewrite,
     Set<Reader> readers,
     Optional<SnapshotManifests> parent,
     boolean keepsTable,
@@ -87,8 +89,9 @@ public record CommitPlan(
                 earlier
                     .map(MetadataJson::keepSnapshots)
                     .orElse(TargetSettings.DEFAULT_KEEP_SNAPSHOTS));
-    Duration keepFor = settings.keepFor().or(() -> earlier.map(MetadataJson::keepFor)).orElse(Duration.ZERO);
-Rewrite rewrite = settings.rewrite().orElse(base.copies().rewrite());
+    Duration keepFor =
+        settings.keepFor().or(() -> earlier.map(MetadataJson::keepFor)).orElse(Duration.ZERO);
+    Rewrite rewrite = settings.rewrite().orElse(base.copies().rewrite());
     Set<Reader> readers = settings.readers().orElse(base.copies().readers());
     IcebergReaderLimits.check(state, formatVersion, rewrite);
     if (base.version() == 0) {
@@ -124,7 +127,10 @@ Rewrite rewrite = settings.rewrite().orElse(base.copies().rewrite());
               attempt,
               state,
               schemaAndSpec,
-              formatVersion, keep, keepFor, rewrite,
+              formatVersion,
+              keep,
+              keepFor,
+              rewrite,
               readers,
               builds ? Optional.of(manifestsOf.apply(metadata)) : Optional.empty(),
               true,
@@ -141,7 +147,10 @@ Rewrite rewrite = settings.rewrite().orElse(base.copies().rewrite());
         attempt,
         state,
         SchemaAndSpec.fresh(state),
-        formatVersion, keep, keepFor, rewrite,
+        formatVersion,
+        keep,
+        keepFor,
+        rewrite,
         readers,
         Optional.empty(),
         false,

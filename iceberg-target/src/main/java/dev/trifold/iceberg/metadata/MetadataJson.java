@@ -1,6 +1,5 @@
 package dev.trifold.iceberg.metadata;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +16,7 @@ import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ public record MetadataJson(
 
   public static final String NAME_MAPPING = "schema.name-mapping.default";
   public static final String KEEP_FOR = "trifold.keep-for-ms";
-public static final String KEEP_SNAPSHOTS = "trifold.keep-snapshots";
+  public static final String KEEP_SNAPSHOTS = "trifold.keep-snapshots";
 
   /** How many of the newest metadata files a clean-up leaves. The metadata log names no other. */
   public static final int FILES_KEPT = 10;

@@ -1,11 +1,11 @@
 package dev.trifold.iceberg.metadata;
 
-import dev.trifold.spi.Rewrite;
-import dev.trifold.spi.TargetSettings;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.iceberg.folder.IcebergJson;
+import dev.trifold.spi.Rewrite;
+import dev.trifold.spi.TargetSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -35,12 +35,18 @@ public final class SnapshotExpiry {
     long newest = Math.min(metadata.currentSnapshot().timeMillis(), now.toEpochMilli());
     long keptSince = newest - metadata.keepFor().toMillis();
     int first = Math.max(0, line.size() - metadata.keepSnapshots());
-    while (first > 0 && line.size() - first < TargetSettings.MAX_KEPT_BY_TIME && !metadata.keepFor().isZero() && line.get(first).timeMillis() > keptSince) {
+    while (first > 0
+        && line.size() - first < TargetSettings.MAX_KEPT_BY_TIME
+        && !metadata.keepFor().isZero()
+        && line.get(first).timeMillis() > keptSince) {
       first--;
     }
     first = Math.max(first, firstWithinFieldLimit(metadata));
     // Erasure takes out what was really vacuumed. Copies go by the retention alone.
-    long vacuumable = Math.min(newest - fileRetention.toMillis(), metadata.copies().rewrite() == Rewrite.NEVER ? keptSince : newest);
+    long vacuumable =
+        Math.min(
+            newest - fileRetention.toMillis(),
+            metadata.copies().rewrite() == Rewrite.NEVER ? keptSince : newest);
     while (first < line.size() - 1 && line.get(first + 1).timeMillis() < vacuumable) {
       first++;
     }

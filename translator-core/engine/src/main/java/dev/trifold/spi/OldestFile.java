@@ -21,9 +21,9 @@ public final class OldestFile {
   private final Location root;
   private final Location note;
 
-  public OldestFile(Storage storage, Location root, Location folderOfNote) {
+  public OldestFile(Storage storage, Location target, Location folderOfNote) {
     this.storage = storage;
-    this.root = root;
+    this.root = target;
     this.note = folderOfNote.resolve(NAME);
   }
 

@@ -1,8 +1,8 @@
 package dev.trifold.spi;
 
-import java.time.Instant;
 import dev.trifold.model.Position;
 import dev.trifold.storage.Location;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -14,7 +14,8 @@ import java.util.Optional;
  *     the table was moved, other settings are asked for, or an earlier release wrote it
  * @param moved it is outdated, and leads readers to the files of another location
  * @param withdrawnFor the code of the cause, if readers of the current rows get an error
- * @param historySince the time of the oldest commit that readers can travel to, if the format tells it
+ * @param historySince the time of the oldest commit that readers can travel to, if the format tells
+ *     it
  */
 public record TargetCommit(
     Position position,
@@ -22,7 +23,8 @@ public record TargetCommit(
     Location metadata,
     boolean outdated,
     boolean moved,
-    Optional<String> withdrawnFor, Optional<Instant> historySince) {
+    Optional<String> withdrawnFor,
+    Optional<Instant> historySince) {
   public TargetCommit(Position position, Location location, Location metadata, boolean outdated) {
     this(position, location, metadata, outdated, false, Optional.empty(), Optional.empty());
   }

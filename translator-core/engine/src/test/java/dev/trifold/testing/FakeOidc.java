@@ -1,18 +1,19 @@
 package dev.trifold.testing;
 
-import java.util.Arrays;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.function.UnaryOperator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.security.GeneralSecurityException;
 import java.security.Signature;
 import java.security.interfaces.RSAPublicKey;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.Base64;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.UnaryOperator;
 
 /** An OpenID provider on loopback. It signs with the JDK alone, so no library is on both sides. */
 public final class FakeOidc implements AutoCloseable {
@@ -26,15 +27,24 @@ public final class FakeOidc implements AutoCloseable {
   /** Its token endpoint gives {@link #CLIENT} the group {@code analysts}. */
   public FakeOidc() throws IOException {
     rotate();
-    serve("/.well-known/openid-configuration", call -> "{'issuer':'%1$s','jwks_uri':'%1$s/keys'}".formatted(issuer()));
-    serve("/keys", call -> {
-      var shown = (RSAPublicKey) key.getPublic();
-      byte[] modulus = shown.getModulus().toByteArray();
-      return "{'keys':[{'kty':'RSA','use':'sig','kid':'%s','n':'%s','e':'AQAB'}]}".formatted(keyId(), encoded(Arrays.copyOfRange(modulus, 1, modulus.length)));
-    });
-    serve("/token", form -> form.contains("client_id=" + CLIENT) && form.contains("client_secret=" + SECRET)
-        ? "{'access_token':'%s','token_type':'bearer','expires_in':3600}".formatted(signed(claims(CLIENT, "analysts")))
-        : "{'error':'invalid_client'}");
+    serve(
+        "/.well-known/openid-configuration",
+        call -> "{'issuer':'%1$s','jwks_uri':'%1$s/keys'}".formatted(issuer()));
+    serve(
+        "/keys",
+        call -> {
+          var shown = (RSAPublicKey) key.getPublic();
+          byte[] modulus = shown.getModulus().toByteArray();
+          return "{'keys':[{'kty':'RSA','use':'sig','kid':'%s','n':'%s','e':'AQAB'}]}"
+              .formatted(keyId(), encoded(Arrays.copyOfRange(modulus, 1, modulus.length)));
+        });
+    serve(
+        "/token",
+        form ->
+            form.contains("client_id=" + CLIENT) && form.contains("client_secret=" + SECRET)
+                ? "{'access_token':'%s','token_type':'bearer','expires_in':3600}"
+                    .formatted(signed(claims(CLIENT, "analysts")))
+                : "{'error':'invalid_client'}");
     server.start();
   }
 
@@ -55,7 +65,8 @@ public final class FakeOidc implements AutoCloseable {
 
   /** Right claims, which last an hour, as JSON with single quotes. */
   public String claims(String subject, String group) {
-    return "{'iss':'%s','aud':'%s','sub':'%s','groups':['all','%s'],'exp':%d}".formatted(issuer(), AUDIENCE, subject, group, Instant.now().getEpochSecond() + 3600);
+    return "{'iss':'%s','aud':'%s','sub':'%s','groups':['all','%s'],'exp':%d}"
+        .formatted(issuer(), AUDIENCE, subject, group, Instant.now().getEpochSecond() + 3600);
   }
 
   public String signed(String claims) {
@@ -85,13 +96,15 @@ public final class FakeOidc implements AutoCloseable {
   }
 
   private void serve(String path, UnaryOperator<String> answer) {
-    server.createContext(path, call -> {
-      String reply = answer.apply(new String(call.getRequestBody().readAllBytes(), UTF_8));
-      call.getResponseHeaders().set("Content-Type", "application/json");
-      call.sendResponseHeaders(reply.startsWith("{'error") ? 401 : 200, 0);
-      call.getResponseBody().write(reply.replace('\'', '"').getBytes(UTF_8));
-      call.close();
-    });
+    server.createContext(
+        path,
+        call -> {
+          String reply = answer.apply(new String(call.getRequestBody().readAllBytes(), UTF_8));
+          call.getResponseHeaders().set("Content-Type", "application/json");
+          call.sendResponseHeaders(reply.startsWith("{'error") ? 401 : 200, 0);
+          call.getResponseBody().write(reply.replace('\'', '"').getBytes(UTF_8));
+          call.close();
+        });
   }
 
   private static String encoded(byte[] bytes) {

@@ -20,9 +20,16 @@ public final class Given {
 
   public static TargetSettings settings(
       OptionalInt icebergVersion, OptionalInt keepSnapshots, Duration readerGrace) {
-    return new TargetSettings(icebergVersion.isEmpty()
+    return new TargetSettings(
+        icebergVersion.isEmpty()
             ? Map.of()
-            : Map.of("iceberg_version", Integer.toString(icebergVersion.getAsInt())), keepSnapshots, Optional.empty(), Optional.empty(), Optional.empty(), readerGrace, false);
+            : Map.of("iceberg_version", Integer.toString(icebergVersion.getAsInt())),
+        keepSnapshots,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        readerGrace,
+        false);
   }
 
   /** A sync that withdraws nothing for its lag. */

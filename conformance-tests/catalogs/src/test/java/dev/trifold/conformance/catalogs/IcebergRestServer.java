@@ -1,10 +1,8 @@
 package dev.trifold.conformance.catalogs;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import com.google.common.hash.Hashing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import dev.trifold.storage.Storage;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -19,6 +17,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.iceberg.rest.RESTCatalogAdapter;
 import org.apache.iceberg.rest.RESTCatalogServlet;
 import org.eclipse.jetty.ee10.servlet.ServletContextHandler;
@@ -108,10 +108,18 @@ final class IcebergRestServer implements AutoCloseable {
       String authorization = String.valueOf(request.getHeader("Authorization"));
       if (failWith != 0) {
         error(response, failWith, "Not now");
-      } else if (awsSecret != null && !authorization.endsWith("Signature=" + signatureOf(request))) {
-        reply(response, 403, "{'message':'No match. The Canonical String was %s'}".formatted(request.getHeader("X-Amz-Security-Token")));
+      } else if (awsSecret != null
+          && !authorization.endsWith("Signature=" + signatureOf(request))) {
+        reply(
+            response,
+            403,
+            "{'message':'No match. The Canonical String was %s'}"
+                .formatted(request.getHeader("X-Amz-Security-Token")));
       } else if (refusesProperties && path.endsWith("/register")) {
-        error(response, 409, "Properties contain unsupported property: write.metadata.metrics.default");
+        error(
+            response,
+            409,
+            "Properties contain unsupported property: write.metadata.metrics.default");
       } else if (path.equals("/v1/oauth/tokens")) {
         signIn(request, response);
       } else if (!validTokens.isEmpty()
@@ -140,18 +148,38 @@ final class IcebergRestServer implements AutoCloseable {
 
     /** By AWS's description of SigV4, with the body's hash as the client states it. */
     private String signatureOf(HttpServletRequest request) {
-      String signed = String.valueOf(request.getHeader("Authorization")).replaceAll(".*SignedHeaders=|,.*", "");
+      String signed =
+          String.valueOf(request.getHeader("Authorization")).replaceAll(".*SignedHeaders=|,.*", "");
       String time = String.valueOf(request.getHeader("X-Amz-Date"));
       String scope = time.split("T")[0] + "/eu-west-1/glue/aws4_request";
-      String canonical = String.join("\n", request.getMethod(), request.getRequestURI().replace("%", "%25"),
-          Stream.ofNullable(request.getQueryString()).flatMap(query -> Stream.of(query.replace("+", "%20").split("&"))).sorted().collect(Collectors.joining("&")),
-          Stream.of(signed.split(";")).map(name -> name + ":" + request.getHeader(name) + "\n").collect(Collectors.joining()),
-          signed, request.getHeader("X-Amz-Content-Sha256"));
+      String canonical =
+          String.join(
+              "\n",
+              request.getMethod(),
+              request.getRequestURI().replace("%", "%25"),
+              Stream.ofNullable(request.getQueryString())
+                  .flatMap(query -> Stream.of(query.replace("+", "%20").split("&")))
+                  .sorted()
+                  .collect(Collectors.joining("&")),
+              Stream.of(signed.split(";"))
+                  .map(name -> name + ":" + request.getHeader(name) + "\n")
+                  .collect(Collectors.joining()),
+              signed,
+              request.getHeader("X-Amz-Content-Sha256"));
       byte[] key = ("AWS4" + awsSecret).getBytes(UTF_8);
       for (String part : scope.split("/")) {
         key = Hashing.hmacSha256(key).hashString(part, UTF_8).asBytes();
       }
-      return Hashing.hmacSha256(key).hashString(String.join("\n", "AWS4-HMAC-SHA256", time, scope, Hashing.sha256().hashString(canonical, UTF_8).toString()), UTF_8).toString();
+      return Hashing.hmacSha256(key)
+          .hashString(
+              String.join(
+                  "\n",
+                  "AWS4-HMAC-SHA256",
+                  time,
+                  scope,
+                  Hashing.sha256().hashString(canonical, UTF_8).toString()),
+              UTF_8)
+          .toString();
     }
 
     private void signIn(HttpServletRequest request, HttpServletResponse response)

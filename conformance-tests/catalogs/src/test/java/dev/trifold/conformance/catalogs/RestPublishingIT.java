@@ -1,8 +1,5 @@
 package dev.trifold.conformance.catalogs;
 
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -26,6 +23,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 
 /** What a REST catalog adds to the contract: signing in, and living without compare-and-swap. */
 class RestPublishingIT extends LocalLake {
@@ -215,8 +214,25 @@ class RestPublishingIT extends LocalLake {
 
   @Test
   void requestsAreSignedForAwsAndARefusalShowsNoSessionToken() {
-    Publisher catalog = new RestProvider(new Environment(Map.of(), List.of(StaticCredentialsProvider.create(AwsSessionCredentials.create("test", "secret", "hunter2"))))).open()
-        .publisher("eu.sales", Keys.of("rest.uri", server.uri(), "rest.warehouse", IcebergRestServer.WAREHOUSE, "rest.sigv4", "glue", "s3.region", "eu-west-1"));
+    Publisher catalog =
+        new RestProvider(
+                new Environment(
+                    Map.of(),
+                    List.of(
+                        StaticCredentialsProvider.create(
+                            AwsSessionCredentials.create("test", "secret", "hunter2")))))
+            .open()
+            .publisher(
+                "eu.sales",
+                Keys.of(
+                    "rest.uri",
+                    server.uri(),
+                    "rest.warehouse",
+                    IcebergRestServer.WAREHOUSE,
+                    "rest.sigv4",
+                    "glue",
+                    "s3.region",
+                    "eu-west-1"));
     server.awsSecret = "another";
     assertSecretStaysHidden(catalog, "access_denied");
 

@@ -1,9 +1,5 @@
 package dev.trifold.conformance.aws;
 
-import java.nio.file.Files;
-import java.security.MessageDigest;
-import java.util.HexFormat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +11,11 @@ import dev.trifold.storage.Location;
 import dev.trifold.testing.Child;
 import dev.trifold.testing.Launcher;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -72,43 +71,75 @@ class CommandLineIT extends RelayedStore {
     List<String> before = keys();
     try (var glue = new FakeGlue()) {
       Map<String, String> servers = Map.of("AWS_ENDPOINT_URL_GLUE", glue.endpoint());
-      String[] doctor = {"doctor", bucket + "/orders", "--glue-database", "sales", "--glue-iceberg-name", "orders"};
+      String[] doctor = {
+        "doctor", bucket + "/orders", "--glue-database", "sales", "--glue-iceberg-name", "orders"
+      };
       Run healthy = trifold(servers, doctor);
       assertThat(healthy.status()).as(healthy.output()).isZero();
-      assertThat(glue.takeOperations()).contains("UpdateTable", "BatchCreatePartition").filteredOn(operation -> operation.equals("DeleteTable")).hasSize(2);
+      assertThat(glue.takeOperations())
+          .contains("UpdateTable", "BatchCreatePartition")
+          .filteredOn(operation -> operation.equals("DeleteTable"))
+          .hasSize(2);
 
-      glue.beforeEach(operation -> {
-        if (operation.equals("UpdateTable")) {
-          throw new FakeGlue.Refusal(400, "AccessDeniedException", "No.");
-        }
-      });
+      glue.beforeEach(
+          operation -> {
+            if (operation.equals("UpdateTable")) {
+              throw new FakeGlue.Refusal(400, "AccessDeniedException", "No.");
+            }
+          });
       relay.intercept((request, onward) -> onward.send(request.without("if-match")));
       Run ill = trifold(servers, doctor);
 
       assertThat(ill.status()).isOne();
       assertThat(ill.output()).contains("does not honour If-Match");
       relay.intercept((request, onward) -> onward.send(request));
-      assertThat(trifold(servers, doctor).output()).contains("failed  create a table", "glue:UpdateTable");
+      assertThat(trifold(servers, doctor).output())
+          .contains("failed  create a table", "glue:UpdateTable");
     }
     assertThat(keys()).isEqualTo(before);
   }
 
-  /** As {@code aws login} leaves it: a profile, and a token in a file that is named after its session. */
+  /**
+   * As {@code aws login} leaves it: a profile, and a token in a file that is named after its
+   * session.
+   */
   @Test
   void takesTheCredentialsOfAwsLoginAndTellsPlainSparkOfS3a() throws Exception {
     TestTable.create(stores, bucket.resolve("orders"));
     requests();
     String session = "arn:aws:iam::123456789012:user/ana";
     Path cache = Files.createDirectories(folder.resolve(".aws/login/cache"));
-    Files.writeString(folder.resolve(".aws/config"), "[default]\nlogin_session = " + session + "\nregion = us-east-1\n");
-    Files.writeString(cache.resolve(HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes(session))) + ".json"), """
+    Files.writeString(
+        folder.resolve(".aws/config"),
+        "[default]\nlogin_session = " + session + "\nregion = us-east-1\n");
+    Files.writeString(
+        cache.resolve(
+            HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes(session)))
+                + ".json"),
+        """
         {"accessToken": {"accessKeyId": "login", "secretAccessKey": "login", "sessionToken": "%s", "accountId": "123456789012", "expiresAt": "2100-01-01T00:00:00Z"},
-         "tokenType": "aws_sigv4", "clientId": "test", "refreshToken": "test", "idToken": "test", "dpopKey": "test"}""".formatted(TOKEN));
+         "tokenType": "aws_sigv4", "clientId": "test", "refreshToken": "test", "idToken": "test", "dpopKey": "test"}"""
+            .formatted(TOKEN));
 
-    Run run = trifold(Map.of("AWS_ACCESS_KEY_ID", "", "AWS_SECRET_ACCESS_KEY", "", "AWS_CONFIG_FILE", folder + "/.aws/config"), "sync", bucket + "/orders", "--to", "iceberg");
+    Run run =
+        trifold(
+            Map.of(
+                "AWS_ACCESS_KEY_ID",
+                "",
+                "AWS_SECRET_ACCESS_KEY",
+                "",
+                "AWS_CONFIG_FILE",
+                folder + "/.aws/config"),
+            "sync",
+            bucket + "/orders",
+            "--to",
+            "iceberg");
 
-    assertThat(run.output()).contains("synced", "spark.hadoop.fs.s3.impl=org.apache.hadoop.fs.s3a.S3AFileSystem");
-    assertThat(relay.takeRequests()).allSatisfy(request -> assertThat(request.headers()).containsEntry("x-amz-security-token", TOKEN));
+    assertThat(run.output())
+        .contains("synced", "spark.hadoop.fs.s3.impl=org.apache.hadoop.fs.s3a.S3AFileSystem");
+    assertThat(relay.takeRequests())
+        .allSatisfy(
+            request -> assertThat(request.headers()).containsEntry("x-amz-security-token", TOKEN));
   }
 
   @Test

@@ -1,13 +1,11 @@
 package dev.trifold.conformance.aws;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import com.sun.net.httpserver.HttpHandler;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpHandler;
 import dev.trifold.cli.logging.Logging;
 import dev.trifold.delta.TestTable;
 import dev.trifold.storage.Location;
@@ -23,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -125,25 +124,39 @@ class MinioOutputIT {
     upload(table.location());
     Map<String, String> lent = limitedKeys();
     List<String> asked = new CopyOnWriteArrayList<>();
-    HttpHandler catalog = call -> {
-      String reply = """
+    HttpHandler catalog =
+        call -> {
+          String reply =
+              """
           {"tables": [{"name": "rides", "table_id": "7", "table_type": "EXTERNAL", "data_source_format": "DELTA", "storage_location": "s3://theirs/rides"}]}""";
-      if (call.getRequestURI().getPath().equals("/api/2.1/unity-catalog/temporary-table-credentials")) {
-        asked.add(new String(call.getRequestBody().readAllBytes(), UTF_8));
-        reply = """
+          if (call.getRequestURI()
+              .getPath()
+              .equals("/api/2.1/unity-catalog/temporary-table-credentials")) {
+            asked.add(new String(call.getRequestBody().readAllBytes(), UTF_8));
+            reply =
+                """
             {"expiration_time": 4000000000000, "aws_temp_credentials": {"access_key_id": "%s", "secret_access_key": "%s", "session_token": "%s"}}"""
-            .formatted(lent.get("AWS_ACCESS_KEY_ID"), lent.get("AWS_SECRET_ACCESS_KEY"), lent.get("AWS_SESSION_TOKEN"));
-      }
-      call.sendResponseHeaders(200, 0);
-      call.getResponseBody().write(reply.getBytes(UTF_8));
-      call.close();
-    };
+                    .formatted(
+                        lent.get("AWS_ACCESS_KEY_ID"),
+                        lent.get("AWS_SECRET_ACCESS_KEY"),
+                        lent.get("AWS_SESSION_TOKEN"));
+          }
+          call.sendResponseHeaders(200, 0);
+          call.getResponseBody().write(reply.getBytes(UTF_8));
+          call.close();
+        };
 
-    try (var unity = new LoopbackServer(catalog); var stranger = new Launcher(folder).with(minio.environment()).with(Map.of("AWS_ACCESS_KEY_ID", "stranger"))) {
-      String sync = "sync --from-unity-database main.sales --to iceberg --unity-url " + unity.endpoint();
+    try (var unity = new LoopbackServer(catalog);
+        var stranger =
+            new Launcher(folder)
+                .with(minio.environment())
+                .with(Map.of("AWS_ACCESS_KEY_ID", "stranger"))) {
+      String sync =
+          "sync --from-unity-database main.sales --to iceberg --unity-url " + unity.endpoint();
       assertThat(run(stranger, sync + " --output out")).contains("does not accept the credentials");
       assertThat(run(stranger, sync + " --unity-credentials")).contains("--output");
-      assertThat(run(stranger, sync + " --output out --unity-credentials")).contains("synced to version 1");
+      assertThat(run(stranger, sync + " --output out --unity-credentials"))
+          .contains("synced to version 1");
     }
     assertThat(asked).containsExactly("{\"table_id\":\"7\",\"operation\":\"READ\"}");
   }
@@ -155,10 +168,17 @@ class MinioOutputIT {
     upload(table.location());
 
     try (var limited = new Launcher(folder).with(minio.environment()).with(limitedKeys())) {
-      assertThat(run(limited, "doctor s3://theirs/visits --output s3://ours/iceberg/{table}")).contains("ok      upload a file in parts").doesNotContain("failed");
-      assertThat(run(limited, "doctor s3://theirs/visits")).contains("ok      read the table", "failed  write in s3://theirs/visits/_iceberg", "Allow s3:PutObject");
+      assertThat(run(limited, "doctor s3://theirs/visits --output s3://ours/iceberg/{table}"))
+          .contains("ok      upload a file in parts")
+          .doesNotContain("failed");
+      assertThat(run(limited, "doctor s3://theirs/visits"))
+          .contains(
+              "ok      read the table",
+              "failed  write in s3://theirs/visits/_iceberg",
+              "Allow s3:PutObject");
     }
-    assertThat(root.listObjectsV2(list -> list.bucket("ours").prefix("iceberg/visits")).contents()).isEmpty();
+    assertThat(root.listObjectsV2(list -> list.bucket("ours").prefix("iceberg/visits")).contents())
+        .isEmpty();
   }
 
   private static String run(Launcher launcher, String command) throws Exception {

@@ -87,7 +87,6 @@ class MinioVendingIT {
               "org.apache.iceberg.aws.s3.S3FileIO",
               "http-client.type",
               "apache",
-              
               "s3.endpoint",
               minio.endpoint(),
               "s3.path-style-access",
@@ -127,7 +126,9 @@ class MinioVendingIT {
   void aLoadNamesTheRegionAndGivesTheSourcesFolderBesideTheTargets() throws Exception {
     JsonNode entries = load("orders").get("storage-credentials");
 
-    assertThat(entries.findValuesAsText("prefix")).hasSize(2).anyMatch(prefix -> prefix.matches("s3://lake/sales/orders/?"));
+    assertThat(entries.findValuesAsText("prefix"))
+        .hasSize(2)
+        .anyMatch(prefix -> prefix.matches("s3://lake/sales/orders/?"));
     assertThat(entries.findValuesAsText("client.region")).containsExactly("us-east-1", "us-east-1");
   }
 

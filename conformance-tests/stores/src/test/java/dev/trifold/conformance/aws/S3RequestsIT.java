@@ -1,7 +1,5 @@
 package dev.trifold.conformance.aws;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,6 +19,8 @@ import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -113,25 +113,29 @@ class S3RequestsIT extends RelayedStore {
     byte[] source = noise(19 << 20);
     stores.write(from, source);
     List<Long> parts = new CopyOnWriteArrayList<>();
-    relay.intercept((request, onward) -> {
-      String range = request.headers().get("x-amz-copy-source-range");
-      if (request.query().containsKey("uploads")) {
-        parts.clear();
-      } else if (range != null) {
-        String[] ends = range.split("[=-]");
-        parts.add(Long.parseLong(ends[2]) - Long.parseLong(ends[1]) + 1);
-      } else if (request.query().containsKey("partNumber")) {
-        parts.add((long) request.body().length);
-      } else if (request.method().equals("POST") && Set.copyOf(parts.subList(0, parts.size() - 1)).size() > 1) {
-        return Reply.error(400, "InvalidPart", "All non-trailing parts must have the same length.");
-      }
-      return onward.send(request);
-    });
-    Storage.Spliced inThree = out -> {
-      out.copy(from, 0, 6 << 20);
-      out.copy(from, 6 << 20, 7 << 20);
-      out.copy(from, 13 << 20, 6 << 20);
-    };
+    relay.intercept(
+        (request, onward) -> {
+          String range = request.headers().get("x-amz-copy-source-range");
+          if (request.query().containsKey("uploads")) {
+            parts.clear();
+          } else if (range != null) {
+            String[] ends = range.split("[=-]");
+            parts.add(Long.parseLong(ends[2]) - Long.parseLong(ends[1]) + 1);
+          } else if (request.query().containsKey("partNumber")) {
+            parts.add((long) request.body().length);
+          } else if (request.method().equals("POST")
+              && Set.copyOf(parts.subList(0, parts.size() - 1)).size() > 1) {
+            return Reply.error(
+                400, "InvalidPart", "All non-trailing parts must have the same length.");
+          }
+          return onward.send(request);
+        });
+    Storage.Spliced inThree =
+        out -> {
+          out.copy(from, 0, 6 << 20);
+          out.copy(from, 6 << 20, 7 << 20);
+          out.copy(from, 13 << 20, 6 << 20);
+        };
 
     stores.splice(file, inThree, stores::read);
     assertThat(requests()).filteredOn(line -> line.endsWith("uploads")).hasSize(2);
@@ -144,10 +148,14 @@ class S3RequestsIT extends RelayedStore {
   @Test
   void oneClientReachesBucketsInTwoRegions() {
     Location far = Servers.S3.newBucket().resolve("out/a");
-    relay.intercept((request, onward) -> {
-      String home = request.uri().getPath().startsWith("/" + far.authority()) ? "eu-west-1" : "us-east-1";
-      return request.headers().get("authorization").contains("/" + home + "/s3/") ? onward.send(request) : Reply.error(301, "PermanentRedirect", "").with("x-amz-bucket-region", home);
-    });
+    relay.intercept(
+        (request, onward) -> {
+          String home =
+              request.uri().getPath().startsWith("/" + far.authority()) ? "eu-west-1" : "us-east-1";
+          return request.headers().get("authorization").contains("/" + home + "/s3/")
+              ? onward.send(request)
+              : Reply.error(301, "PermanentRedirect", "").with("x-amz-bucket-region", home);
+        });
 
     stores.write(file, bytes("near"));
     assertThat(stores.createIfAbsent(far, stores.read(file))).isTrue();

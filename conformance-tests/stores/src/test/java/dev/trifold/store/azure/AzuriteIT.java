@@ -1,27 +1,27 @@
 package dev.trifold.store.azure;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.trifold.store.CredentialVendor;
-import java.time.Instant;
-import java.util.Map;
-import dev.trifold.settings.Settings;
-import dev.trifold.storage.Storage;
-import dev.trifold.error.TrifoldException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.conformance.stores.Commands;
 import dev.trifold.conformance.stores.DaemonContract;
 import dev.trifold.conformance.stores.StoreSuites;
 import dev.trifold.delta.TestTable;
 import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
+import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.Storage;
+import dev.trifold.store.CredentialVendor;
 import dev.trifold.testing.Child;
 import dev.trifold.testing.Launcher;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -112,7 +112,15 @@ class AzuriteIT {
   void eachRequestTakesTheSasThatACatalogLendsNow() {
     Location commit = newTable().commitFile(0);
     var life = new AtomicReference<>(Duration.ofHours(-1));
-    Storage lent = azurite.provider(azurite.environment()).open(Settings.NONE, () -> new CredentialVendor.Lease(Map.of("adls.sas-token", azurite.sas("rl", life.get()).split("=", 2)[1]), Instant.MAX));
+    Storage lent =
+        azurite
+            .provider(azurite.environment())
+            .open(
+                Settings.NONE,
+                () ->
+                    new CredentialVendor.Lease(
+                        Map.of("adls.sas-token", azurite.sas("rl", life.get()).split("=", 2)[1]),
+                        Instant.MAX));
     assertThatThrownBy(() -> lent.read(commit)).isInstanceOf(TrifoldException.class);
 
     life.set(Duration.ofHours(1));

@@ -1,9 +1,5 @@
 package dev.trifold.store.gcs;
 
-import java.util.concurrent.atomic.AtomicReference;
-import dev.trifold.store.CredentialVendor;
-import java.time.Instant;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,12 +12,16 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
+import dev.trifold.store.CredentialVendor;
 import dev.trifold.store.objects.ObjectStorage;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -122,8 +122,13 @@ class GcsIT {
   @Test
   void takesEachTokenThatACatalogLends() {
     var lent = new AtomicReference<>("first");
-    GcsSignIn signIn = GcsSignIn.leasing(() -> new CredentialVendor.Lease(Map.of("gcs.oauth2.token", lent.get()), Instant.now().plusSeconds(3600)));
-    try (var gcs = new FakeGcs(Duration.ZERO); var storage = new ObjectStorage(new GcsObjects(gcs.url(), Optional.of(signIn)))) {
+    GcsSignIn signIn =
+        GcsSignIn.leasing(
+            () ->
+                new CredentialVendor.Lease(
+                    Map.of("gcs.oauth2.token", lent.get()), Instant.now().plusSeconds(3600)));
+    try (var gcs = new FakeGcs(Duration.ZERO);
+        var storage = new ObjectStorage(new GcsObjects(gcs.url(), Optional.of(signIn)))) {
       for (String token : List.of("first", "second")) {
         lent.set(token);
         gcs.requireToken(token);

@@ -1,14 +1,14 @@
 package dev.trifold.cli.doctor;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.trifold.error.ErrorCode;
-import java.util.List;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
-import java.util.function.Predicate;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
-import dev.trifold.error.TrifoldException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Arrays;
+import java.util.List;
 
 /** Each call that a target makes to its store, with the answer that it relies on. */
 final class StoreTrials {
@@ -27,14 +27,18 @@ final class StoreTrials {
   }
 
   /** Leaves its files. Returns whether it could write at all. */
-  boolean run(Predicate<Trial> report) {
-    if (!report.test(Trial.of("write", "write in " + scratch.parent().display(), () -> storage.write(scratch.resolve("a"), FIRST)))) {
+  boolean run(Trial.Listener report) {
+    if (!report.attempt(
+        "write",
+        "write in " + scratch.parent().display(),
+        () -> storage.write(scratch.resolve("a"), FIRST))) {
       return false;
     }
-    report.test(Trial.of("read_back", "read and list a new file at once", this::readBack));
-    report.test(Trial.of("create_if_absent", "create a file only if it is absent", this::createIfAbsent));
-    report.test(Trial.of("replace_if_unchanged", "replace a file only if it is unchanged", this::replaceIfUnchanged));
-    report.test(Trial.of("upload_in_parts", "upload a file in parts, as copies do", this::uploadInParts));
+    report.attempt("read_back", "read and list a new file at once", this::readBack);
+    report.attempt("create_if_absent", "create a file only if it is absent", this::createIfAbsent);
+    report.attempt(
+        "replace_if_unchanged", "replace a file only if it is unchanged", this::replaceIfUnchanged);
+    report.attempt("upload_in_parts", "upload a file in parts, as copies do", this::uploadInParts);
     return true;
   }
 
@@ -42,20 +46,27 @@ final class StoreTrials {
     Location file = scratch.resolve("b");
     require(storage.stat(file).isEmpty(), "shows a file that was never written");
     storage.write(file, SECOND);
-    require(Arrays.equals(storage.read(file, 4, 3), "sec".getBytes(UTF_8)), "gives other bytes than were written");
-    require(storage.list(scratch, "a").stream().map(StoredFile::name).toList().equals(List.of("b")), "does not list a new file at once");
+    require(
+        Arrays.equals(storage.read(file, 4, 3), "sec".getBytes(UTF_8)),
+        "gives other bytes than were written");
+    require(
+        storage.list(scratch, "a").stream().map(StoredFile::name).toList().equals(List.of("b")),
+        "does not list a new file at once");
   }
 
   private void createIfAbsent() {
     Location file = scratch.resolve("c");
     require(storage.createIfAbsent(file, FIRST), "refuses to create a file that is absent");
-    require(!storage.createIfAbsent(file, SECOND) && Arrays.equals(storage.read(file), FIRST), "creates a file that exists");
+    require(
+        !storage.createIfAbsent(file, SECOND) && Arrays.equals(storage.read(file), FIRST),
+        "creates a file that exists");
   }
 
   private void replaceIfUnchanged() {
     Location file = scratch.resolve("a");
     StoredFile seen = storage.stat(file).orElseThrow(() -> TrifoldException.notFound(file));
-    require(storage.replaceIfUnchanged(seen, SECOND), "refuses to replace a file that is unchanged");
+    require(
+        storage.replaceIfUnchanged(seen, SECOND), "refuses to replace a file that is unchanged");
     require(!storage.replaceIfUnchanged(seen, FIRST), "replaces a file that has changed");
   }
 
@@ -63,16 +74,24 @@ final class StoreTrials {
     Location source = scratch.resolve("d");
     Location copy = scratch.resolve("e");
     storage.write(source, new byte[PART_BYTES]);
-    storage.splice(copy, out -> {
-      out.copy(source, 0, PART_BYTES);
-      out.write(FIRST);
-    }, storage::read);
-    require(Arrays.equals(storage.read(copy, PART_BYTES, FIRST.length + 1), FIRST), "joins the parts wrongly");
+    storage.splice(
+        copy,
+        out -> {
+          out.copy(source, 0, PART_BYTES);
+          out.write(FIRST);
+        },
+        storage::read);
+    require(
+        Arrays.equals(storage.read(copy, PART_BYTES, FIRST.length + 1), FIRST),
+        "joins the parts wrongly");
   }
 
   private static void require(boolean holds, String otherwise) {
     if (!holds) {
-      throw TrifoldException.failed(ErrorCode.STORAGE_ERROR, "The store " + otherwise + ".", "Keep the targets in another store, with --output.");
+      throw TrifoldException.failed(
+          ErrorCode.STORAGE_ERROR,
+          "The store " + otherwise + ".",
+          "Keep the targets in another store, with --output.");
     }
   }
 }

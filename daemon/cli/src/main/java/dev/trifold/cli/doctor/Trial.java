@@ -1,7 +1,8 @@
 package dev.trifold.cli.doctor;
 
-import java.util.Optional;
 import dev.trifold.error.TrifoldException;
+import java.util.Optional;
+
 /**
  * One thing that was tried.
  *
@@ -9,16 +10,20 @@ import dev.trifold.error.TrifoldException;
  * @param action what was tried, for people
  */
 public record Trial(String name, String action, Optional<TrifoldException> error) {
-  static Trial of(String name, String action, Runnable attempt) {
-    try {
-      attempt.run();
-      return new Trial(name, action, Optional.empty());
-    } catch (TrifoldException e) {
-      return new Trial(name, action, Optional.of(e));
-    }
-  }
+  /** Hears of each trial as it ends. */
+  public interface Listener {
+    void ended(Trial trial);
 
-  boolean passed() {
-    return error.isEmpty();
+    /** Returns whether it passed. */
+    default boolean attempt(String name, String action, Runnable steps) {
+      try {
+        steps.run();
+      } catch (TrifoldException e) {
+        ended(new Trial(name, action, Optional.of(e)));
+        return false;
+      }
+      ended(new Trial(name, action, Optional.empty()));
+      return true;
+    }
   }
 }

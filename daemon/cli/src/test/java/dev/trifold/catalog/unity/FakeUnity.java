@@ -1,10 +1,8 @@
 package dev.trifold.catalog.unity;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Base64;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,10 +11,12 @@ import com.sun.net.httpserver.HttpServer;
 import io.delta.storage.commit.Commit;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 final class FakeUnity implements AutoCloseable {
   static final String TOKEN = "dapi-secret";
   static final String CLIENT = "syncer";
-private static final String API = "/api/2.1/unity-catalog";
+  private static final String API = "/api/2.1/unity-catalog";
   private static final String LOAD = API + "/delta/v1/catalogs/main/schemas/sales/tables/";
 
   /** If not 200, the status of every reply. */
@@ -48,7 +48,7 @@ private static final String API = "/api/2.1/unity-catalog";
   FakeUnity() throws IOException {
     server.createContext(API, this::answer);
     server.createContext("/oidc/v1/token", this::signIn);
-server.start();
+    server.start();
   }
 
   String url() {
@@ -58,7 +58,8 @@ server.start();
   void add(String name, String type, String format, String location) {
     listed.add(
         json.createObjectNode()
-            .put("name", name).put("table_id", "id-" + name)
+            .put("name", name)
+            .put("table_id", "id-" + name)
             .put("table_type", type)
             .put("data_source_format", format)
             .put("storage_location", location));
@@ -91,11 +92,16 @@ server.start();
       reply(call, status == 200 ? 401 : status, error);
     } else if (!call.getRequestHeaders().getFirst("User-Agent").startsWith("Trifold/")) {
       reply(call, 400, error);
-    } else if (!path.equals(API + "/tables") && externalCalls.incrementAndGet() > 0 && externalStatus != 200) {
+    } else if (!path.equals(API + "/tables")
+        && externalCalls.incrementAndGet() > 0
+        && externalStatus != 200) {
       reply(call, externalStatus, error);
     } else if (path.equals(API + "/temporary-table-credentials")) {
       JsonNode asked = json.readTree(call.getRequestBody());
-      boolean known = asked.path("operation").asText().equals("READ") && listed.stream().anyMatch(table -> table.get("table_id").equals(asked.get("table_id")));
+      boolean known =
+          asked.path("operation").asText().equals("READ")
+              && listed.stream()
+                  .anyMatch(table -> table.get("table_id").equals(asked.get("table_id")));
       reply(call, known ? 200 : 400, known ? json.valueToTree(credentials) : error);
     } else if (path.equals(API + "/tables") && page.matches()) {
       int at = page.group(1) == null ? 0 : Integer.parseInt(page.group(1));
@@ -113,10 +119,16 @@ server.start();
 
   /** As Databricks documents it for a service principal. */
   private void signIn(HttpExchange call) throws IOException {
-    String basic = "Basic " + Base64.getEncoder().encodeToString((CLIENT + ":" + TOKEN).getBytes(UTF_8));
-    if (basic.equals(call.getRequestHeaders().getFirst("Authorization")) && new String(call.getRequestBody().readAllBytes(), UTF_8).equals("grant_type=client_credentials&scope=all-apis")) {
+    String basic =
+        "Basic " + Base64.getEncoder().encodeToString((CLIENT + ":" + TOKEN).getBytes(UTF_8));
+    if (basic.equals(call.getRequestHeaders().getFirst("Authorization"))
+        && new String(call.getRequestBody().readAllBytes(), UTF_8)
+            .equals("grant_type=client_credentials&scope=all-apis")) {
       validToken = "issued-" + signIns.incrementAndGet();
-      reply(call, 200, json.createObjectNode().put("access_token", validToken).put("expires_in", 3600));
+      reply(
+          call,
+          200,
+          json.createObjectNode().put("access_token", validToken).put("expires_in", 3600));
     } else {
       reply(call, 401, json.createObjectNode().put("error", "invalid_client"));
     }

@@ -1,15 +1,5 @@
 package dev.trifold.catalog.unity;
 
-import java.util.function.Function;
-import dev.trifold.testing.Minio;
-import org.junit.jupiter.api.Tag;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
-import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.sts.StsClient;
-import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.services.sts.model.Credentials;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -239,19 +229,29 @@ class UnityCatalogIT extends CommandFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"400, EXTERNAL USE SCHEMA", "403, external data access", "501, EXTERNAL USE SCHEMA", "404, 0.5.0"})
+  @CsvSource({
+    "400, EXTERNAL USE SCHEMA",
+    "403, external data access",
+    "501, EXTERNAL USE SCHEMA",
+    "404, 0.5.0"
+  })
   void onlyATableWhoseLogSaysSoNeedsTheDeltaApi(int status, String remedy) {
     unity.add("rides", "MANAGED", "DELTA", path);
     unity.externalStatus = status;
 
     assertThat(withUnity("sync", path, "--unity-schema", "main.sales").status()).isZero();
     assertThat(unity.externalCalls).hasValue(0);
-    assertThat(withUnity("sync", orders.folder.toString(), "--unity-schema", "main.sales").err()).contains(remedy);
+    assertThat(withUnity("sync", orders.folder.toString(), "--unity-schema", "main.sales").err())
+        .contains(remedy);
   }
 
   @Test
   void aServicePrincipalSignsInOnceAndAgainWhenItsTokenEnds() {
-    Settings settings = Settings.NONE.with(UnitySettings.URL, unity.url()).with(UnitySettings.TOKEN_FILE, token.toString()).with(UnitySettings.CLIENT_ID, FakeUnity.CLIENT);
+    Settings settings =
+        Settings.NONE
+            .with(UnitySettings.URL, unity.url())
+            .with(UnitySettings.TOKEN_FILE, token.toString())
+            .with(UnitySettings.CLIENT_ID, FakeUnity.CLIENT);
     var tables = new UnityTables(Environment.of(Map.of()));
     tables.tables("main.sales", Set.of("delta"), settings);
     tables.tables("main.sales", Set.of("delta"), settings);
@@ -261,10 +261,12 @@ class UnityCatalogIT extends CommandFixture {
 
     assertThat(tables.tables("main.sales", Set.of("delta"), settings)).hasSize(1);
     assertThat(unity.signIns).hasValue(2);
-    assertThat(withUnity("sync", "--from-unity-database", "main.sales", "--unity-client-id", "other").err()).contains("its token endpoint answers 401").doesNotContain(FakeUnity.TOKEN);
+    assertThat(
+            withUnity("sync", "--from-unity-database", "main.sales", "--unity-client-id", "other")
+                .err())
+        .contains("its token endpoint answers 401")
+        .doesNotContain(FakeUnity.TOKEN);
   }
-
-
 
   /** Each version has as many files as its number. Verifying asks Kernel, which must not warn. */
   private void assertSyncsTo(int version, String status) {

@@ -22,7 +22,8 @@ public final class ConfiguredTables {
    */
   public static Map<TableSpec, Boolean> of(
       Config config, Clients clients, BiConsumer<Location, TrifoldException> failures) {
-    var inventory = new Inventory(config, new Registry(clients.storage(config.defaults()), config.registry()));
+    var inventory =
+        new Inventory(config, new Registry(clients.storage(config.defaults()), config.registry()));
     for (TableOrigin origin : config.origins()) {
       SearchResult found = OriginSearch.run(clients, origin, table -> false);
       inventory.foundIn(origin).addAll(found.tables());

@@ -6,7 +6,6 @@ import dev.trifold.catalog.NameTemplate;
 import dev.trifold.config.Config;
 import dev.trifold.config.TableOrigin;
 import dev.trifold.config.TableSpec;
-import dev.trifold.config.inventory.Registration.Membership;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
 import dev.trifold.settings.Settings;
@@ -49,10 +48,13 @@ public final class Inventory {
 
   /** The error for an entry of the registry that the config has no place for. */
   public TrifoldException misfit(Location table, TrifoldException cause) {
-    return TrifoldException.usage(cause.errorCode(), registry.file().display() + ", for " + table.display() + ": " + cause.problem(), "Put the template back in the config, or edit the entry.");
+    return TrifoldException.usage(
+        cause.errorCode(),
+        registry.file().display() + ", for " + table.display() + ": " + cause.problem(),
+        "Put the template back in the config, or edit the entry.");
   }
 
-public Config config() {
+  public Config config() {
     return config;
   }
 
@@ -131,7 +133,8 @@ public Config config() {
 
   /** Whether other daemons may not know of the table, since only a registry on this disk has it. */
   public boolean mayBeOnlyOurs(Location table) {
-    return registry.file().isLocal() && registry.get(table).membership() == Registration.Membership.REGISTERED;
+    return registry.file().isLocal()
+        && registry.get(table).membership() == Registration.Membership.REGISTERED;
   }
 
   public boolean isPaused(Location table) {
@@ -153,8 +156,6 @@ public Config config() {
             && before.globs().equals(now.globs());
     return sameSearch || PrefixSearch.reaches(now, table);
   }
-
-
 
   /** The innermost prefix that found the table, or else the first origin that did. */
   private Optional<TableOrigin> originOf(Location table) {

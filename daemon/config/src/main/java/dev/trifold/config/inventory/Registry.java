@@ -1,24 +1,17 @@
 package dev.trifold.config.inventory;
 
-import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.config.inventory.Registration.Membership;
-import dev.trifold.error.ErrorCode;
-import dev.trifold.error.TrifoldException;
-import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** What the API was told of tables. Its file does not exist until there is an entry. */
 public final class Registry {
@@ -55,25 +48,37 @@ public final class Registry {
 
   /** The change gets the newest entry, perhaps more than once. */
   public void update(Location table, UnaryOperator<Registration> change) {
-    file.update(entries -> {
-      Map<Location, Registration> next = new HashMap<>(entries);
-      next.put(table, change.apply(entries.getOrDefault(table, UNCHANGED)));
-      next.remove(table, UNCHANGED);
-      return Map.copyOf(next);
-    });
+    file.update(
+        entries -> {
+          Map<Location, Registration> next = new HashMap<>(entries);
+          next.put(table, change.apply(entries.getOrDefault(table, UNCHANGED)));
+          next.remove(table, UNCHANGED);
+          return Map.copyOf(next);
+        });
   }
 
   private static void write(Map<Location, Registration> entries, ObjectNode json) {
     ArrayNode tables = json.putArray("tables");
-    new TreeMap<>(entries).forEach((location, registration) ->
-        tables.addObject().put("path", location.toString()).put("membership", registration.membership().name().toLowerCase(Locale.ROOT)).put("paused", registration.paused()).set("settings", registration.settings()));
+    new TreeMap<>(entries)
+        .forEach(
+            (location, registration) ->
+                tables
+                    .addObject()
+                    .put("path", location.toString())
+                    .put("membership", registration.membership().name().toLowerCase(Locale.ROOT))
+                    .put("paused", registration.paused())
+                    .set("settings", registration.settings()));
   }
 
   private static Map<Location, Registration> parse(JsonNode json) {
     Map<Location, Registration> read = new HashMap<>();
     for (JsonNode entry : json.required("tables")) {
-      read.put(Location.parse(entry.required("path").asText()),
-          new Registration(Membership.valueOf(entry.required("membership").asText().toUpperCase(Locale.ROOT)), entry.path("paused").asBoolean(), entry.withObjectProperty("settings")));
+      read.put(
+          Location.parse(entry.required("path").asText()),
+          new Registration(
+              Membership.valueOf(entry.required("membership").asText().toUpperCase(Locale.ROOT)),
+              entry.path("paused").asBoolean(),
+              entry.withObjectProperty("settings")));
     }
     return Map.copyOf(read);
   }

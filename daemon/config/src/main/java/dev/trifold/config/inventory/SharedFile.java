@@ -1,26 +1,27 @@
 package dev.trifold.config.inventory;
 
-import java.util.function.BiConsumer;
-import dev.trifold.error.ErrorCode;
-import java.io.IOException;
-import dev.trifold.storage.Location;
-import java.util.concurrent.locks.LockSupport;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Optional;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
+import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import dev.trifold.error.TrifoldException;
-import java.util.function.UnaryOperator;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
- * A versioned JSON file that any number of processes change. Each change is a conditional write onto
- * the content that it was made from, so none is lost, and there is no lock to go stale.
+ * A versioned JSON file that any number of processes change. Each change is a conditional write
+ * onto the content that it was made from, so none is lost, and there is no lock to go stale.
  */
 public final class SharedFile<T> {
   private static final int VERSION = 1;
@@ -37,7 +38,12 @@ public final class SharedFile<T> {
   private volatile Seen<T> seen;
 
   /** Calls no storage. The content must be immutable, and starts as that of a missing file. */
-  public SharedFile(Storage storage, Location file, T empty, Function<JsonNode, T> parser, BiConsumer<T, ObjectNode> writer) {
+  public SharedFile(
+      Storage storage,
+      Location file,
+      T empty,
+      Function<JsonNode, T> parser,
+      BiConsumer<T, ObjectNode> writer) {
     this.storage = storage;
     this.file = file;
     this.parser = parser;
@@ -75,7 +81,8 @@ public final class SharedFile<T> {
       if (next.equals(before) || write(next)) {
         return content();
       }
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(ThreadLocalRandom.current().nextLong(10L * attempt)));
+      LockSupport.parkNanos(
+          TimeUnit.MILLISECONDS.toNanos(ThreadLocalRandom.current().nextLong(10L * attempt)));
     }
     throw TrifoldException.conflict("Other daemons kept changing " + file.display() + ".");
   }
@@ -86,9 +93,17 @@ public final class SharedFile<T> {
     byte[] bytes = (json.toPrettyString() + "\n").getBytes(UTF_8);
     boolean won;
     try {
-      won = seen.file().map(old -> storage.replaceIfUnchanged(old, bytes)).orElseGet(() -> storage.createIfAbsent(file, bytes));
+      won =
+          seen.file()
+              .map(old -> storage.replaceIfUnchanged(old, bytes))
+              .orElseGet(() -> storage.createIfAbsent(file, bytes));
     } catch (TrifoldException e) {
-      throw e.kind() == TrifoldException.Kind.TRANSIENT ? e : TrifoldException.failed(ErrorCode.REGISTRY_UNWRITABLE, e.problem(), "Make its folder writable, or restart the daemon with another registry in the config.");
+      throw e.kind() == TrifoldException.Kind.TRANSIENT
+          ? e
+          : TrifoldException.failed(
+              ErrorCode.REGISTRY_UNWRITABLE,
+              e.problem(),
+              "Make its folder writable, or restart the daemon with another registry in the config.");
     }
     if (won) {
       seen = new Seen<>(Optional.empty(), next);
@@ -100,11 +115,19 @@ public final class SharedFile<T> {
     try {
       JsonNode json = JSON.readTree(bytes);
       if (json.required("version").asInt() > VERSION) {
-        throw TrifoldException.failed(ErrorCode.REGISTRY_TOO_NEW, file.display() + " was written by a newer Trifold.", "Upgrade Trifold, or point --registry at another file.");
+        throw TrifoldException.failed(
+            ErrorCode.REGISTRY_TOO_NEW,
+            file.display() + " was written by a newer Trifold.",
+            "Upgrade Trifold, or point --registry at another file.");
       }
       return parser.apply(json);
     } catch (IOException | IllegalArgumentException | UnsupportedOperationException e) {
-      throw new TrifoldException(TrifoldException.Kind.FAILED, ErrorCode.REGISTRY_DAMAGED, file.display() + " is not a registry file.", "Restore it, or delete it and register the tables again.", e);
+      throw new TrifoldException(
+          TrifoldException.Kind.FAILED,
+          ErrorCode.REGISTRY_DAMAGED,
+          file.display() + " is not a registry file.",
+          "Restore it, or delete it and register the tables again.",
+          e);
     }
   }
 }

@@ -1,11 +1,10 @@
 package dev.trifold.server.admin;
 
-import dev.trifold.server.http.AuditLog;
-import dev.trifold.server.tables.RegistryWatch;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.server.events.Inbox;
+import dev.trifold.server.http.AuditLog;
 import dev.trifold.server.http.Endpoint;
 import dev.trifold.server.http.HttpError;
 import dev.trifold.server.http.Reply;
@@ -20,6 +19,7 @@ import dev.trifold.server.schedule.TableRunner;
 import dev.trifold.server.sqs.QueueReader;
 import dev.trifold.server.tables.Discovery;
 import dev.trifold.server.tables.Registrar;
+import dev.trifold.server.tables.RegistryWatch;
 import dev.trifold.server.tables.Reloader;
 import dev.trifold.server.tables.RunningTables;
 import java.time.Clock;
@@ -42,7 +42,7 @@ public final class AdminApi implements Endpoint {
   private final RequestRates rates;
   private final Predicate<TableRunner> vends;
   private final RegistryWatch registryWatch;
-private final Reloader reloader;
+  private final Reloader reloader;
   private final StoreWatch stores;
   private final Clock clock;
   private final Instant started;
@@ -50,7 +50,9 @@ private final Reloader reloader;
   public AdminApi(
       RunningTables lake,
       Discovery discovery,
-      Registrar registrar, RegistryWatch registryWatch, Reloader reloader,
+      Registrar registrar,
+      RegistryWatch registryWatch,
+      Reloader reloader,
       Optional<Subscriber> kafka,
       Optional<QueueReader> sqs,
       RequestRates rates,
@@ -59,7 +61,7 @@ private final Reloader reloader;
     this.clock = scheduling.clock();
     this.stores = scheduling.stores();
     this.registryWatch = registryWatch;
-this.reloader = reloader;
+    this.reloader = reloader;
     this.tables = new TablesApi(lake, registrar, vends, scheduling);
     this.vends = vends;
     this.lake = lake;
@@ -79,8 +81,8 @@ this.reloader = reloader;
     if (request.path().equals(List.of("api", "v1", "reload"))) {
       request.allow("POST");
       ObjectNode done = reload();
-request.audit(AuditLog.Event.CHANGE, "reloaded the config");
-return Reply.json(200, done);
+      request.audit(AuditLog.Event.CHANGE, "reloaded the config");
+      return Reply.json(200, done);
     }
     if (!request.path().equals(List.of("api", "v1", "status"))) {
       throw HttpError.noSuchPath();
@@ -122,7 +124,8 @@ return Reply.json(200, done);
     }
     ArrayNode problems = json.putArray("problems");
     Stream.of(
-            reloader.problem().stream(), registryWatch.problem().stream(),
+            reloader.problem().stream(),
+            registryWatch.problem().stream(),
             kafka.flatMap(Subscriber::problem).stream(),
             sqs.flatMap(QueueReader::problem).stream(),
             stores.problems().stream(),

@@ -124,7 +124,8 @@ final class AdminJson {
             .put("checked", view.checked())
             .put("withdrawn", view.withdrawn())
             .put("dropped", view.dropped())
-            .put("bytes_of_copies", view.bytesOfCopies()).put("history_since", time(view.historySince()));
+            .put("bytes_of_copies", view.bytesOfCopies())
+            .put("history_since", time(view.historySince()));
     ArrayNode troubled = json.putArray("troubled_readers");
     view.troubledReaders().forEach(reader -> troubled.add(reader.label()));
     json.set("copying", view.copying().map(AdminJson::copying).orElse(null));

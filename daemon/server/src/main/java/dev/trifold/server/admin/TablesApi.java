@@ -1,6 +1,5 @@
 package dev.trifold.server.admin;
 
-import dev.trifold.server.http.AuditLog;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -11,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.server.http.AuditLog;
 import dev.trifold.server.http.HttpError;
 import dev.trifold.server.http.Reply;
 import dev.trifold.server.http.Request;
@@ -51,7 +51,6 @@ final class TablesApi {
       Map.of(
           ErrorCode.OUTSIDE_PREFIXES, 403,
           ErrorCode.ALREADY_REGISTERED, 409,
-          
           ErrorCode.NO_DELTA_TABLE, 422);
   private static final ObjectMapper JSON =
       new ObjectMapper(
@@ -82,10 +81,13 @@ final class TablesApi {
   /** Empty if the path is none of this API's. */
   Optional<Reply> answer(Request request) {
     try {
-      if (!request.reads() && ROUTES.find(request).isPresent() && !request.segment(4).equals("sync")) {
+      if (!request.reads()
+          && ROUTES.find(request).isPresent()
+          && !request.segment(4).equals("sync")) {
         registrar.catchUp();
       }
-      return ROUTES .find(request)
+      return ROUTES
+          .find(request)
           .map(
               routed ->
                   switch (routed.route()) {
@@ -115,7 +117,7 @@ final class TablesApi {
     }
     Location table = registrar.register(path.asText(), settings);
     audit(request, "registered", table, " with " + settings);
-return show(201, table).withHeader("Location", "/api/v1/tables/" + running(table).id());
+    return show(201, table).withHeader("Location", "/api/v1/tables/" + running(table).id());
   }
 
   /**
@@ -149,13 +151,13 @@ return show(201, table).withHeader("Location", "/api/v1/tables/" + running(table
     Location table = runner.spec().location();
     if (request.method().equals("DELETE")) {
       registrar.remove(table);
-audit(request, "removed", table, "");
+      audit(request, "removed", table, "");
       return Reply.empty(204);
     }
     if (request.method().equals("PATCH")) {
       ObjectNode patch = body(request);
-registrar.change(table, patch);
-audit(request, "changed", table, " with " + patch);
+      registrar.change(table, patch);
+      audit(request, "changed", table, " with " + patch);
     } else if (request.query().containsKey("min_version") || request.query().containsKey("wait")) {
       return new VersionWait(request, () -> running(table), execution).then(() -> show(200, table));
     }
@@ -175,14 +177,14 @@ audit(request, "changed", table, " with " + patch);
       case "sync" -> {
         request.allow("POST");
         boolean full = flag(request, "full");
-runner.syncNow(full);
-audit(request, full ? "asked for a rebuild of" : "asked for a sync of", table, "");
+        runner.syncNow(full);
+        audit(request, full ? "asked for a rebuild of" : "asked for a sync of", table, "");
         return show(202, table);
       }
       case "pause", "resume" -> {
         request.allow("POST");
         registrar.pause(table, action.equals("pause"));
-audit(request, action + "d", table, "");
+        audit(request, action + "d", table, "");
         return show(200, table);
       }
       default -> throw HttpError.noSuchPath();

@@ -1,19 +1,9 @@
 package dev.trifold.server.http;
 
-import java.time.Clock;
-import dev.trifold.config.Rights;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.trifold.config.HttpSettings;
-import dev.trifold.config.ReadToken;
+import dev.trifold.config.Rights;
 import dev.trifold.error.ErrorCode;
-import dev.trifold.error.TrifoldException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.List;
-import java.util.Locale;
+import java.time.Clock;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -46,7 +36,10 @@ final class AccessGuard {
   /** Whether {@link #identify} may wait for the OpenID provider. */
   boolean needsProvider(Request request) {
     String shown = Credentials.in(request).secret();
-    return provider.isPresent() && JWT.matcher(shown).matches() && !NamedTokens.isPass(shown) && tokens.withSecret(shown).isEmpty();
+    return provider.isPresent()
+        && JWT.matcher(shown).matches()
+        && !NamedTokens.isPass(shown)
+        && tokens.withSecret(shown).isEmpty();
   }
 
   /** Refuses a stranger. */
@@ -56,11 +49,23 @@ final class AccessGuard {
       return Caller.STRANGER.with(Rights.ALL.withoutCredentials());
     }
     String shown = Credentials.in(request).secret();
-    Caller caller = needsProvider(request)
-        ? provider.orElseThrow().identify(shown, reason -> unauthorized(request, reason))
-        : tokens.withSecret(shown).or(() -> tokens.withPass(shown)).map(NamedTokens.Known::caller)
-            .orElseThrow(() -> unauthorized(request, NamedTokens.isPass(shown) ? "The token has expired, or was revoked." : "The token is missing or wrong."));
-    return request.origin().isPrivate() || proxyEndsTls ? caller : caller.with(caller.rights().withoutCredentials());
+    Caller caller =
+        needsProvider(request)
+            ? provider.orElseThrow().identify(shown, reason -> unauthorized(request, reason))
+            : tokens
+                .withSecret(shown)
+                .or(() -> tokens.withPass(shown))
+                .map(NamedTokens.Known::caller)
+                .orElseThrow(
+                    () ->
+                        unauthorized(
+                            request,
+                            NamedTokens.isPass(shown)
+                                ? "The token has expired, or was revoked."
+                                : "The token is missing or wrong."));
+    return request.origin().isPrivate() || proxyEndsTls
+        ? caller
+        : caller.with(caller.rights().withoutCredentials());
   }
 
   Reply signIn(Request request) {
@@ -77,7 +82,11 @@ final class AccessGuard {
           "Use Trifold's own page, or a client that is no browser.");
     }
     if (request.rights().equals(Rights.NONE)) {
-      throw new HttpError(403, ErrorCode.NO_ROLE, "The JWT has none of the roles that this daemon knows.", "Add one of its holder's under http.oidc.roles, and check role_claim.");
+      throw new HttpError(
+          403,
+          ErrorCode.NO_ROLE,
+          "The JWT has none of the roles that this daemon knows.",
+          "Add one of its holder's under http.oidc.roles, and check role_claim.");
     }
     if (endpoint.changes(request) && !request.rights().mayChange()) {
       throw new HttpError(
@@ -97,28 +106,19 @@ final class AccessGuard {
     }
   }
 
-
-
-
-
-
-
-
-
   private static HttpError unauthorized(Request request, String problem) {
     boolean browser =
         request.header("Accept").orElse("").contains("text/html")
             || request.header("Sec-Fetch-Mode").isPresent();
     return new HttpError(
             401,
-            ErrorCode.UNAUTHORIZED, problem,
+            ErrorCode.UNAUTHORIZED,
+            problem,
             "Send 'Authorization: Bearer <token>'. In a browser, give it as the password.")
         .withHeader(
             "WWW-Authenticate",
             browser ? "Basic realm=\"Trifold\", charset=\"UTF-8\"" : "Bearer realm=\"Trifold\"");
   }
-
-
 
   /** Another site could otherwise point its own name at 127.0.0.1, and be the same origin. */
   private static void requireLoopbackName(Request request) {

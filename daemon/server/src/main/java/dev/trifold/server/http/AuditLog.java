@@ -1,18 +1,24 @@
 package dev.trifold.server.http;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.Locale;
+import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-import java.util.function.BiConsumer;
-import java.util.Locale;
-import com.fasterxml.jackson.databind.node.TextNode;
 /** One line and one count for each load, vended credential, sign-in, denial and change. */
 public final class AuditLog {
   private static final Logger LOG = LoggerFactory.getLogger("dev.trifold.audit");
   private static final int MAX_LENGTH = 2000;
 
   /** What a line is about. */
-  public enum Event { LOAD, CREDENTIALS, SIGN_IN, DENIAL, CHANGE }
+  public enum Event {
+    LOAD,
+    CREDENTIALS,
+    SIGN_IN,
+    DENIAL,
+    CHANGE
+  }
 
   private final BiConsumer<String, String> counter;
 
@@ -25,7 +31,11 @@ public final class AuditLog {
     String label = event.name().toLowerCase(Locale.ROOT);
     String shown = what.substring(0, Math.min(what.length(), MAX_LENGTH));
     counter.accept(label, caller.kind());
-    LOG.atInfo().addKeyValue("event", label).addKeyValue("who", caller.name()).addKeyValue("address", address).addKeyValue("what", shown)
+    LOG.atInfo()
+        .addKeyValue("event", label)
+        .addKeyValue("who", caller.name())
+        .addKeyValue("address", address)
+        .addKeyValue("what", shown)
         .log("audit {}: {} at {} {}", label, TextNode.valueOf(caller.name()), address, shown);
   }
 }

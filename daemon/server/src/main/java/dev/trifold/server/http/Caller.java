@@ -1,6 +1,7 @@
 package dev.trifold.server.http;
 
 import dev.trifold.config.Rights;
+
 /**
  * Who makes a request.
  *

@@ -1,8 +1,10 @@
 package dev.trifold.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Base64;
 import java.util.Locale;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * What a caller shows.
  *

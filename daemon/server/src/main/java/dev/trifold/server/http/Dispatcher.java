@@ -45,7 +45,7 @@ final class Dispatcher extends Handler.Abstract {
   private final Supplier<AccessGuard> guard;
   private final Map<String, Endpoint> endpoints;
   private final AuditLog audit;
-private final Lanes lanes;
+  private final Lanes lanes;
   private final HttpLimits limits;
   private final UnsentReplies unsent;
   private final Semaphore roomToWait = new Semaphore(MAX_WAITING);
@@ -53,8 +53,10 @@ private final Lanes lanes;
   Dispatcher(
       Supplier<AccessGuard> guard,
       Map<String, Endpoint> endpoints,
-      Lanes lanes, HttpLimits limits, AuditLog audit) {
-this.audit = audit;
+      Lanes lanes,
+      HttpLimits limits,
+      AuditLog audit) {
+    this.audit = audit;
     this.guard = guard;
     this.endpoints = Map.copyOf(endpoints);
     this.lanes = lanes;
@@ -75,14 +77,23 @@ this.audit = audit;
             path,
             Map.of(),
             name -> Optional.ofNullable(headers.get(name)),
-            Caller.STRANGER, new byte[0], new Request.Origin(org.eclipse.jetty.server.Request.getRemoteAddr(incoming), isPrivate(incoming), audit));
-    Endpoint endpoint = path.equals(TokenEndpoint.PATH) ? request -> guard.get().signIn(request) : endpoints.getOrDefault(
-            path.isEmpty() ? "" : path.get(0),
-            request -> {
-              throw HttpError.noSuchPath();
-            });
+            Caller.STRANGER,
+            new byte[0],
+            new Request.Origin(
+                org.eclipse.jetty.server.Request.getRemoteAddr(incoming),
+                isPrivate(incoming),
+                audit));
+    Endpoint endpoint =
+        path.equals(TokenEndpoint.PATH)
+            ? request -> guard.get().signIn(request)
+            : endpoints.getOrDefault(
+                path.isEmpty() ? "" : path.get(0),
+                request -> {
+                  throw HttpError.noSuchPath();
+                });
     var exchange =
-        new Exchange(head, endpoint, new Responder(response, callback, unsent, limits.clientPatience()));
+        new Exchange(
+            head, endpoint, new Responder(response, callback, unsent, limits.clientPatience()));
     // The client is silent because it waits for us.
     incoming.addIdleTimeoutListener(timeout -> !exchange.waits);
     exchange.attempt(() -> exchange.admit(head, incoming));
@@ -130,7 +141,9 @@ this.audit = audit;
       if (head.path().equals(TokenEndpoint.PATH)) {
         readBody(head, incoming);
       } else if (current.needsProvider(head)) {
-        lanes.ofProvider().execute(() -> attempt(() -> proceed(head.by(current.identify(head)), incoming)));
+        lanes
+            .ofProvider()
+            .execute(() -> attempt(() -> proceed(head.by(current.identify(head)), incoming)));
       } else {
         proceed(head.by(current.identify(head)), incoming);
       }

@@ -17,7 +17,10 @@ public interface Endpoint {
     return !request.reads();
   }
 
-  /** Whether every answer keeps to the namespaces that the caller may see. If not, a limited token is refused. */
+  /**
+   * Whether every answer keeps to the namespaces that the caller may see. If not, a limited token
+   * is refused.
+   */
   default boolean hidesOtherNamespaces() {
     return false;
   }

@@ -22,7 +22,7 @@ final class Lanes implements AutoCloseable {
   private final ThreadPoolExecutor catalog = lane("catalog", 4);
   private final ThreadPoolExecutor changes = lane("change", 16);
   private final ThreadPoolExecutor signIns = lane("sign-in", 4);
-private final Map<Object, ThreadPoolExecutor> stores = new ConcurrentHashMap<>();
+  private final Map<Object, ThreadPoolExecutor> stores = new ConcurrentHashMap<>();
   private final int threadsPerStore;
 
   Lanes(HttpLimits limits) {
@@ -39,9 +39,11 @@ private final Map<Object, ThreadPoolExecutor> stores = new ConcurrentHashMap<>()
   }
 
   /** For what may wait for the OpenID provider. */
-ThreadPoolExecutor ofProvider() { return signIns; }
+  ThreadPoolExecutor ofProvider() {
+    return signIns;
+  }
 
-ThreadPoolExecutor ofStore(Object store) {
+  ThreadPoolExecutor ofStore(Object store) {
     return stores.computeIfAbsent(store, key -> lane("store", threadsPerStore));
   }
 

@@ -1,17 +1,7 @@
 package dev.trifold.server.http;
 
-import java.util.ArrayList;
-import java.time.Clock;
-import java.time.Duration;
-import dev.trifold.error.ErrorCode;
-import java.util.List;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Optional;
-import dev.trifold.config.ReadToken;
-import dev.trifold.config.Rights;
-import dev.trifold.error.TrifoldException;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -19,12 +9,23 @@ import com.nimbusds.jose.crypto.MACSigner;
 import com.nimbusds.jose.crypto.MACVerifier;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
+import dev.trifold.config.ReadToken;
+import dev.trifold.config.Rights;
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.TrifoldException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.text.ParseException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Date;
+import java.util.List;
+import java.util.Optional;
 
 /**
- * The tokens of the config, and the passes that are given for them. A pass is signed with its token's
- * secret, so every daemon with that token takes it, and revoking the token ends it.
+ * The tokens of the config, and the passes that are given for them. A pass is signed with its
+ * token's secret, so every daemon with that token takes it, and revoking the token ends it.
  */
 final class NamedTokens {
   static final Duration LIFE_OF_A_PASS = Duration.ofHours(1);
@@ -75,8 +76,10 @@ final class NamedTokens {
       SignedJWT pass = SignedJWT.parse(isPass(shown) ? shown.substring(PASS.length()) : "");
       JWTClaimsSet claims = pass.getJWTClaimsSet();
       for (Known token : tokens) {
-        if (token.caller().name().equals(claims.getSubject()) && pass.verify(new MACVerifier(token.digest()))) {
-          return Optional.of(token).filter(any -> clock.instant().isBefore(claims.getExpirationTime().toInstant()));
+        if (token.caller().name().equals(claims.getSubject())
+            && pass.verify(new MACVerifier(token.digest()))) {
+          return Optional.of(token)
+              .filter(any -> clock.instant().isBefore(claims.getExpirationTime().toInstant()));
         }
       }
       return Optional.empty();
@@ -88,8 +91,13 @@ final class NamedTokens {
   /** Its prefix keeps clients from reading it as a JWT, and tells it from a provider's. */
   @SuppressWarnings("JavaUtilDate") // The library's.
   String passFor(Known token) {
-    var pass = new SignedJWT(new JWSHeader(JWSAlgorithm.HS256),
-        new JWTClaimsSet.Builder().subject(token.caller().name()).expirationTime(Date.from(clock.instant().plus(LIFE_OF_A_PASS))).build());
+    var pass =
+        new SignedJWT(
+            new JWSHeader(JWSAlgorithm.HS256),
+            new JWTClaimsSet.Builder()
+                .subject(token.caller().name())
+                .expirationTime(Date.from(clock.instant().plus(LIFE_OF_A_PASS)))
+                .build());
     try {
       pass.sign(new MACSigner(token.digest()));
     } catch (JOSEException e) {
@@ -101,8 +109,13 @@ final class NamedTokens {
   private void add(String name, String secret, Caller caller) {
     Optional<Known> twin = withSecret(secret);
     if (twin.isPresent()) {
-      throw TrifoldException.usage(ErrorCode.BAD_CONFIG,
-          "The read token " + name + " is the same as " + (twin.get().caller().rights().mayChange() ? "the main token" : twin.get().name()) + ".",
+      throw TrifoldException.usage(
+          ErrorCode.BAD_CONFIG,
+          "The read token "
+              + name
+              + " is the same as "
+              + (twin.get().caller().rights().mayChange() ? "the main token" : twin.get().name())
+              + ".",
           "Give each token a secret of its own.");
     }
     tokens.add(new Known(name, digest(secret), caller));

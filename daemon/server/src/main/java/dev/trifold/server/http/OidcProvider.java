@@ -1,20 +1,5 @@
 package dev.trifold.server.http;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
-import java.time.Clock;
-import java.time.Duration;
-import dev.trifold.error.ErrorCode;
-import java.util.function.Function;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import dev.trifold.config.OidcSettings;
-import dev.trifold.config.Rights;
-import java.util.Set;
-import dev.trifold.error.Text;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -29,14 +14,28 @@ import com.nimbusds.jose.util.JSONObjectUtils;
 import com.nimbusds.jose.util.Resource;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.proc.BadJWTException;
-import com.nimbusds.jwt.proc.ExpiredJWTException;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
-import java.text.ParseException;
-import java.util.Date;
-import java.net.URL;
-import java.net.URI;
+import com.nimbusds.jwt.proc.ExpiredJWTException;
+import dev.trifold.config.OidcSettings;
+import dev.trifold.config.Rights;
+import dev.trifold.error.ErrorCode;
+import dev.trifold.error.Text;
+import java.io.IOException;
 import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URL;
+import java.text.ParseException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Date;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Checks the JWTs of the company's OpenID provider, and maps their claims to rights. */
 final class OidcProvider {
@@ -52,7 +51,8 @@ final class OidcProvider {
 
   private final OidcSettings settings;
   private final DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
-  private final DefaultResourceRetriever http = new DefaultResourceRetriever(PATIENCE_MILLIS, PATIENCE_MILLIS, MAX_DOCUMENT_BYTES);
+  private final DefaultResourceRetriever http =
+      new DefaultResourceRetriever(PATIENCE_MILLIS, PATIENCE_MILLIS, MAX_DOCUMENT_BYTES);
   private volatile boolean isDown;
 
   /** Calls nothing until the first token is shown. */
@@ -60,21 +60,33 @@ final class OidcProvider {
     this.settings = settings;
     Set<JWSAlgorithm> algorithms = new HashSet<>(JWSAlgorithm.Family.RSA);
     algorithms.addAll(JWSAlgorithm.Family.EC);
-    processor.setJWSKeySelector(new JWSVerificationKeySelector<>(algorithms,
-        JWKSourceBuilder.<SecurityContext>create(firstUrl(), this::fetchKeys)
-            .cache(KEYS_LAST.toMillis(), 3L * PATIENCE_MILLIS)
-            .refreshAheadCache(false)
-            .rateLimited(TWO_FETCHES_IN.toMillis())
-            .outageTolerant(KEYS_LAST_IN_AN_OUTAGE.toMillis())
-            .build()));
-    processor.setJWSTypeVerifier(new DefaultJOSEObjectTypeVerifier<>(JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), new JOSEObjectType("application/at+jwt"), null));
-    var claims = new DefaultJWTClaimsVerifier<SecurityContext>(new HashSet<>(settings.audiences()), new JWTClaimsSet.Builder().issuer(settings.issuer()).build(), Set.of("exp"), null) {
-      @Override
-      @SuppressWarnings("JavaUtilDate") // The library's.
-      protected Date currentTime() {
-        return Date.from(clock.instant());
-      }
-    };
+    processor.setJWSKeySelector(
+        new JWSVerificationKeySelector<>(
+            algorithms,
+            JWKSourceBuilder.<SecurityContext>create(firstUrl(), this::fetchKeys)
+                .cache(KEYS_LAST.toMillis(), 3L * PATIENCE_MILLIS)
+                .refreshAheadCache(false)
+                .rateLimited(TWO_FETCHES_IN.toMillis())
+                .outageTolerant(KEYS_LAST_IN_AN_OUTAGE.toMillis())
+                .build()));
+    processor.setJWSTypeVerifier(
+        new DefaultJOSEObjectTypeVerifier<>(
+            JOSEObjectType.JWT,
+            new JOSEObjectType("at+jwt"),
+            new JOSEObjectType("application/at+jwt"),
+            null));
+    var claims =
+        new DefaultJWTClaimsVerifier<SecurityContext>(
+            new HashSet<>(settings.audiences()),
+            new JWTClaimsSet.Builder().issuer(settings.issuer()).build(),
+            Set.of("exp"),
+            null) {
+          @Override
+          @SuppressWarnings("JavaUtilDate") // The library's.
+          protected Date currentTime() {
+            return Date.from(clock.instant());
+          }
+        };
     claims.setMaxClockSkew(CLOCK_SKEW_SECONDS);
     processor.setJWTClaimsSetVerifier(claims);
   }
@@ -87,16 +99,25 @@ final class OidcProvider {
     } catch (ExpiredJWTException e) {
       throw unauthorized.apply("The JWT has expired.");
     } catch (BadJWTException e) {
-      throw unauthorized.apply("The JWT is not for this issuer and audience, has no expiry, or is not valid yet.");
+      throw unauthorized.apply(
+          "The JWT is not for this issuer and audience, has no expiry, or is not valid yet.");
     } catch (ParseException | BadJOSEException | JOSEException e) {
       throw e instanceof KeySourceException && isDown
-          ? new HttpError(503, ErrorCode.PROVIDER_UNAVAILABLE, "The keys of the OpenID provider cannot be fetched.", "Try again, and see the daemon's log.")
+          ? new HttpError(
+              503,
+              ErrorCode.PROVIDER_UNAVAILABLE,
+              "The keys of the OpenID provider cannot be fetched.",
+              "Try again, and see the daemon's log.")
           : unauthorized.apply("The JWT is not signed by one of the provider's keys.");
     }
-    Rights rights = valuesOf(claims, settings.roleClaim()).stream()
-        .map(role -> settings.roles().getOrDefault(role, Rights.NONE))
-        .reduce(Rights.NONE, Rights::and);
-    String name = valuesOf(claims, settings.nameClaim()).stream().findFirst().orElse(String.valueOf(claims.getSubject()));
+    Rights rights =
+        valuesOf(claims, settings.roleClaim()).stream()
+            .map(role -> settings.roles().getOrDefault(role, Rights.NONE))
+            .reduce(Rights.NONE, Rights::and);
+    String name =
+        valuesOf(claims, settings.nameClaim()).stream()
+            .findFirst()
+            .orElse(String.valueOf(claims.getSubject()));
     return new Caller("oidc:" + name, "oidc", rights);
   }
 
@@ -117,7 +138,12 @@ final class OidcProvider {
 
   private URL firstUrl() {
     try {
-      return settings.keys().orElse(URI.create(settings.issuer().replaceFirst("/$", "") + "/.well-known/openid-configuration")).toURL();
+      return settings
+          .keys()
+          .orElse(
+              URI.create(
+                  settings.issuer().replaceFirst("/$", "") + "/.well-known/openid-configuration"))
+          .toURL();
     } catch (MalformedURLException e) {
       throw new IllegalArgumentException(e);
     }
@@ -138,7 +164,8 @@ final class OidcProvider {
       return found;
     } catch (IOException | ParseException | IllegalArgumentException e) {
       if (!isDown) {
-        LOG.warn("The OpenID provider's keys cannot be fetched from {}: {}.", first, Text.reasonOf(e));
+        LOG.warn(
+            "The OpenID provider's keys cannot be fetched from {}: {}.", first, Text.reasonOf(e));
       }
       isDown = true;
       throw new IOException(e);

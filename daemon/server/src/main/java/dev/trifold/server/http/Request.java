@@ -15,7 +15,14 @@ import java.util.function.Function;
  * @param headers gives a header's value by its name, in any letter case
  */
 @SuppressWarnings("ArrayRecordComponent") // It is passed along, and never compared.
-public record Request(String method, List<String> path, Map<String, String> query, Function<String, Optional<String>> headers, Caller caller, byte[] body, Origin origin) {
+public record Request(
+    String method,
+    List<String> path,
+    Map<String, String> query,
+    Function<String, Optional<String>> headers,
+    Caller caller,
+    byte[] body,
+    Origin origin) {
   /**
    * Where a request comes from, and where it is recorded.
    *
@@ -46,10 +53,12 @@ public record Request(String method, List<String> path, Map<String, String> quer
 
   /** Leaves the query out, where people put tokens. */
   public void auditDenial(String reason) {
-    audit(AuditLog.Event.DENIAL, "was denied " + method + " /" + String.join("/", path) + ": " + reason);
+    audit(
+        AuditLog.Event.DENIAL,
+        "was denied " + method + " /" + String.join("/", path) + ": " + reason);
   }
 
-/** A segment, decoded. Empty past the end of the path. */
+  /** A segment, decoded. Empty past the end of the path. */
   public String segment(int index) {
     return index < path.size() ? PercentEscapes.decode(path.get(index)) : "";
   }

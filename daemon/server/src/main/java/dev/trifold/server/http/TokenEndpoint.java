@@ -1,11 +1,12 @@
 package dev.trifold.server.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.trifold.storage.PercentEscapes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.trifold.storage.PercentEscapes;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.eclipse.jetty.util.UrlEncoded;
 
 /** OAuth2's token endpoint, where Iceberg's clients look for it. A client is a named token. */
@@ -31,27 +32,41 @@ final class TokenEndpoint {
     if (isOpen) {
       return granted("none-is-needed");
     }
-    Credentials shown = form.containsKey("client_secret") ? new Credentials(form.getOrDefault("client_id", ""), form.getOrDefault("client_secret", "")) : Credentials.in(request);
+    Credentials shown =
+        form.containsKey("client_secret")
+            ? new Credentials(
+                form.getOrDefault("client_id", ""), form.getOrDefault("client_secret", ""))
+            : Credentials.in(request);
     // By RFC 6749, a client form-encodes its Basic password. Iceberg's does not.
-    Optional<NamedTokens.Known> client = tokens.withSecret(shown.secret())
-        .or(() -> tokens.withSecret(PercentEscapes.decode(shown.secret().replace('+', ' '))))
-        .filter(token -> shown.name().isEmpty() || shown.name().equals(token.name()))
-        // Iceberg's Java client renews a pass by showing it.
-        .or(() -> tokens.withPass(shown.secret()).filter(any -> grant.equals(EXCHANGE)));
+    Optional<NamedTokens.Known> client =
+        tokens
+            .withSecret(shown.secret())
+            .or(() -> tokens.withSecret(PercentEscapes.decode(shown.secret().replace('+', ' '))))
+            .filter(token -> shown.name().isEmpty() || shown.name().equals(token.name()))
+            // Iceberg's Java client renews a pass by showing it.
+            .or(() -> tokens.withPass(shown.secret()).filter(any -> grant.equals(EXCHANGE)));
     if (client.isEmpty()) {
       String reason = "The client's id or secret is wrong.";
       request.auditDenial(reason);
-      return refusal(401, "invalid_client", reason + " Give a token's name and its secret.").withHeader("WWW-Authenticate", "Basic realm=\"Trifold\"");
+      return refusal(401, "invalid_client", reason + " Give a token's name and its secret.")
+          .withHeader("WWW-Authenticate", "Basic realm=\"Trifold\"");
     }
     request.by(client.get().caller()).audit(AuditLog.Event.SIGN_IN, "signed in");
     return granted(tokens.passFor(client.get()));
   }
 
   private static Reply granted(String pass) {
-    return Reply.json(200, Reply.object().put("access_token", pass).put("token_type", "bearer").put("issued_token_type", "urn:ietf:params:oauth:token-type:access_token").put("expires_in", NamedTokens.LIFE_OF_A_PASS.toSeconds()));
+    return Reply.json(
+        200,
+        Reply.object()
+            .put("access_token", pass)
+            .put("token_type", "bearer")
+            .put("issued_token_type", "urn:ietf:params:oauth:token-type:access_token")
+            .put("expires_in", NamedTokens.LIFE_OF_A_PASS.toSeconds()));
   }
 
   private static Reply refusal(int status, String error, String description) {
-    return Reply.json(status, Reply.object().put("error", error).put("error_description", description));
+    return Reply.json(
+        status, Reply.object().put("error", error).put("error_description", description));
   }
 }

@@ -1,6 +1,5 @@
 package dev.trifold.server.http;
 
-import java.time.Clock;
 import static java.util.Objects.requireNonNull;
 
 import dev.trifold.config.HttpSettings;
@@ -8,6 +7,7 @@ import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
@@ -43,21 +43,30 @@ public final class WebServer implements AutoCloseable {
   private final HttpSettings settings;
   private final Optional<String> token;
   private final Clock clock;
-private final Server server;
+  private final Server server;
   private final ServerConnector connector;
   private final SslContextFactory.Server tls = new SslContextFactory.Server();
   private final Lanes lanes;
   private volatile @Nullable AccessGuard guard;
 
   /** Each endpoint is listed under the first segment of its paths. */
-  public WebServer(HttpSettings settings, Optional<String> token, Map<String, Endpoint> endpoints, AuditLog audit, Clock clock) { this(settings, token, endpoints, audit, clock, HttpLimits.DEFAULT);
+  public WebServer(
+      HttpSettings settings,
+      Optional<String> token,
+      Map<String, Endpoint> endpoints,
+      AuditLog audit,
+      Clock clock) {
+    this(settings, token, endpoints, audit, clock, HttpLimits.DEFAULT);
   }
 
   WebServer(
       HttpSettings settings,
       Optional<String> token,
-      Map<String, Endpoint> endpoints, AuditLog audit, Clock clock, HttpLimits limits) {
-this.clock = clock;
+      Map<String, Endpoint> endpoints,
+      AuditLog audit,
+      Clock clock,
+      HttpLimits limits) {
+    this.clock = clock;
     this.settings = settings;
     this.token = token;
     var threads = new QueuedThreadPool(MAX_THREADS, 3);
@@ -106,8 +115,8 @@ this.clock = clock;
   }
 
   /**
-   * Takes the read tokens, the provider and the certificate anew, or throws and changes nothing. The address, the
-   * main token and whether TLS is on stay as they were at the start.
+   * Takes the read tokens, the provider and the certificate anew, or throws and changes nothing.
+   * The address, the main token and whether TLS is on stay as they were at the start.
    */
   public synchronized void reload(HttpSettings next) {
     var nextGuard = new AccessGuard(token, next, clock);

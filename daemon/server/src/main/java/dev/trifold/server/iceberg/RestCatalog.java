@@ -168,7 +168,8 @@ public final class RestCatalog implements Endpoint {
       lake.names().namespaces().stream()
           .filter(request.rights().seen()::include)
           .forEach(namespace -> namespaces.addArray().add(namespace));
-    } else if (!request.rights().seen().include(parent) || !lake.names().namespaces().contains(parent)) {
+    } else if (!request.rights().seen().include(parent)
+        || !lake.names().namespaces().contains(parent)) {
       throw noSuchNamespace(parent);
     }
     return Reply.json(200, json);
@@ -274,7 +275,11 @@ public final class RestCatalog implements Endpoint {
     return runner
         .flatMap(IcebergTable::of)
         .orElseThrow(
-            () -> hiding(routed, new HttpError( 404, ErrorCode.NO_SUCH_TABLE, "Table does not exist: " + name + ".", "")));
+            () ->
+                hiding(
+                    routed,
+                    new HttpError(
+                        404, ErrorCode.NO_SUCH_TABLE, "Table does not exist: " + name + ".", "")));
   }
 
   private String namespace(Routed<Resource> routed) {

@@ -1,6 +1,5 @@
 package dev.trifold.server.iceberg;
 
-import dev.trifold.server.http.AuditLog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -13,6 +12,7 @@ import dev.trifold.job.SyncKeys;
 import dev.trifold.plugins.Format;
 import dev.trifold.readers.Finding;
 import dev.trifold.readers.Reader;
+import dev.trifold.server.http.AuditLog;
 import dev.trifold.server.http.HttpError;
 import dev.trifold.server.http.Reply;
 import dev.trifold.server.http.Request;
@@ -49,7 +49,7 @@ final class TableLoader {
   private final Map<TableRunner, SharedQuestion<Source.Head>> questions =
       Collections.synchronizedMap(new WeakHashMap<>());
   private final CompressedBodies bodies = new CompressedBodies();
-private final CredentialVending vending;
+  private final CredentialVending vending;
 
   TableLoader(CredentialVending vending) {
     this.vending = vending;
@@ -192,11 +192,14 @@ private final CredentialVending vending;
       reply = bodies.reply(request, tag, file.bytes(), () -> body(table, file, hidden, vended));
       vended.ifPresent(given -> auditCredentials(request, table, given));
     }
-    request.audit(AuditLog.Event.LOAD, "loaded " + table.runner().spec().qualifiedName() + " from " + file.location().display());
+    request.audit(
+        AuditLog.Event.LOAD,
+        "loaded " + table.runner().spec().qualifiedName() + " from " + file.location().display());
     return reply.withHeader("ETag", tag);
   }
 
-  private InputStream body(IcebergTable table, StoredFile file, Set<String> hidden, Optional<Vended> vended) {
+  private InputStream body(
+      IcebergTable table, StoredFile file, Set<String> hidden, Optional<Vended> vended) {
     var location = new TextNode(file.location().toString());
     List<InputStream> parts =
         List.of(
@@ -205,7 +208,9 @@ private final CredentialVending vending;
                 ? checks.open(table, file)
                 : new ByteArrayInputStream(
                     HiddenSnapshots.without(hidden, table.storage().read(file.location()))),
-            text(vended.map(given -> credentialFields(given, table)).orElse(",\"config\":{}") + "}\n"));
+            text(
+                vended.map(given -> credentialFields(given, table)).orElse(",\"config\":{}")
+                    + "}\n"));
     return new SequenceInputStream(Collections.enumeration(parts));
   }
 
@@ -214,7 +219,12 @@ private final CredentialVending vending;
   }
 
   private static void auditCredentials(Request request, IcebergTable table, Vended given) {
-    request.audit(AuditLog.Event.CREDENTIALS, "got credentials for " + table.runner().spec().qualifiedName() + " until " + given.expires());
+    request.audit(
+        AuditLog.Event.CREDENTIALS,
+        "got credentials for "
+            + table.runner().spec().qualifiedName()
+            + " until "
+            + given.expires());
   }
 
   /** The earlier snapshots that a client would misread. Throws if it would misread the newest. */
@@ -244,13 +254,15 @@ private final CredentialVending vending;
         .anyMatch(way -> way.strip().equalsIgnoreCase("vended-credentials"));
   }
 
-/**
-   * In both of the spec's places, since older clients know only {@code config}. DuckDB limits a lone
-   * entry to the table's location, whatever its prefix, and the data files lie outside that.
+  /**
+   * In both of the spec's places, since older clients know only {@code config}. DuckDB limits a
+   * lone entry to the table's location, whatever its prefix, and the data files lie outside that.
    */
   private static String credentialFields(Vended vended, IcebergTable table) {
-    ObjectNode ofMetadata = vended.json().deepCopy().put("prefix", table.target().place().folder() + "/");
-    return ",\"config\":%s,\"storage-credentials\":[%s,%s]".formatted(vended.json().get("config"), vended.json(), ofMetadata);
+    ObjectNode ofMetadata =
+        vended.json().deepCopy().put("prefix", table.target().place().folder() + "/");
+    return ",\"config\":%s,\"storage-credentials\":[%s,%s]"
+        .formatted(vended.json().get("config"), vended.json(), ofMetadata);
   }
 
   private static InputStream text(String json) {

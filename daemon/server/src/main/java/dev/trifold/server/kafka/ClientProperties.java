@@ -1,13 +1,13 @@
 package dev.trifold.server.kafka;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
 import dev.trifold.config.KafkaSettings;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.common.config.SaslConfigs;
 
 /** What the consumer and the producer are both given. */
 final class ClientProperties {
@@ -17,7 +17,12 @@ final class ClientProperties {
 
   static Map<String, Object> of(KafkaSettings settings) {
     allow(settings, OAUTH + "allowed.urls", SaslConfigs.SASL_OAUTHBEARER_TOKEN_ENDPOINT_URL);
-    allow(settings, OAUTH + "allowed.files", SaslConfigs.SASL_OAUTHBEARER_ASSERTION_FILE, SaslConfigs.SASL_OAUTHBEARER_ASSERTION_PRIVATE_KEY_FILE, SaslConfigs.SASL_OAUTHBEARER_ASSERTION_TEMPLATE_FILE);
+    allow(
+        settings,
+        OAUTH + "allowed.files",
+        SaslConfigs.SASL_OAUTHBEARER_ASSERTION_FILE,
+        SaslConfigs.SASL_OAUTHBEARER_ASSERTION_PRIVATE_KEY_FILE,
+        SaslConfigs.SASL_OAUTHBEARER_ASSERTION_TEMPLATE_FILE);
     Map<String, Object> properties = new HashMap<>(settings.properties());
     properties.putIfAbsent(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, "false");
     return properties;
@@ -25,10 +30,15 @@ final class ClientProperties {
 
   /**
    * Kafka opens only the places that a system property lists, because some servers take client
-   * settings from strangers. Ours come from the operator alone, whose own list stands if there is one.
+   * settings from strangers. Ours come from the operator alone, whose own list stands if there is
+   * one.
    */
   private static void allow(KafkaSettings settings, String list, String... keys) {
-    String named = Stream.of(keys).map(settings.properties()::get).filter(Objects::nonNull).collect(Collectors.joining(","));
+    String named =
+        Stream.of(keys)
+            .map(settings.properties()::get)
+            .filter(Objects::nonNull)
+            .collect(Collectors.joining(","));
     if (!named.isEmpty()) {
       System.getProperties().putIfAbsent(list, named);
     }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.trifold.config.KafkaSettings;
 import dev.trifold.storage.Location;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -24,7 +23,7 @@ public final class Notifier {
     Map<String, Object> properties = ClientProperties.of(settings);
     properties.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, "15000");
     properties.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, "0");
-    
+
     // A repeated message does no harm, and idempotence would cost a round trip and a permission.
     properties.putIfAbsent(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, "false");
     try (var producer =

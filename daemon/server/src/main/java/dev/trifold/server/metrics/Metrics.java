@@ -1,6 +1,5 @@
 package dev.trifold.server.metrics;
 
-import dev.trifold.server.tables.RegistryWatch;
 import static java.util.Objects.requireNonNull;
 
 import dev.trifold.server.events.Inbox;
@@ -10,6 +9,7 @@ import dev.trifold.server.schedule.RunRecord;
 import dev.trifold.server.schedule.SchedulerContext;
 import dev.trifold.server.sqs.QueueReader;
 import dev.trifold.server.tables.Discovery;
+import dev.trifold.server.tables.RegistryWatch;
 import dev.trifold.server.tables.RunningTables;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.InterceptedStorage.Call;
@@ -81,8 +81,15 @@ public final class Metrics implements SchedulerContext.Observer, AutoCloseable {
         });
   }
 
-  public void watch(RunningTables lake, Discovery discovery, RegistryWatch registryWatch, SchedulerContext scheduling) {
-    gauge("trifold.registry.failing", "1 while the registry cannot be followed.", () -> registryWatch.problem().isPresent() ? 1 : 0);
+  public void watch(
+      RunningTables lake,
+      Discovery discovery,
+      RegistryWatch registryWatch,
+      SchedulerContext scheduling) {
+    gauge(
+        "trifold.registry.failing",
+        "1 while the registry cannot be followed.",
+        () -> registryWatch.problem().isPresent() ? 1 : 0);
     gauge(
         "trifold.syncs.waiting",
         "Syncs that wait for a worker.",
@@ -164,7 +171,11 @@ public final class Metrics implements SchedulerContext.Observer, AutoCloseable {
 
   /** The caller is a token's name, or one word for all of a kind. */
   public void audited(String event, String caller) {
-    Counter.builder("trifold.audit.events").description("Lines of the audit log.").tags("event", event, "caller", caller).register(registry).increment();
+    Counter.builder("trifold.audit.events")
+        .description("Lines of the audit log.")
+        .tags("event", event, "caller", caller)
+        .register(registry)
+        .increment();
   }
 
   @Override

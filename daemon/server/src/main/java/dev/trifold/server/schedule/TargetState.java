@@ -23,13 +23,19 @@ import java.util.stream.Stream;
 /** What is known of one target from its syncs and from the polls. Its runner's lock guards it. */
 final class TargetState {
   /** A position without its bookmark, which can be as large as the table's schema. */
-  private record HeldCommit(long version, long timeMillis, Location metadata, boolean withdrawn, Optional<Instant> historySince) {
+  private record HeldCommit(
+      long version,
+      long timeMillis,
+      Location metadata,
+      boolean withdrawn,
+      Optional<Instant> historySince) {
     static HeldCommit of(TargetCommit commit) {
       return new HeldCommit(
           commit.position().version(),
           commit.position().time().toEpochMilli(),
           commit.metadata(),
-          commit.withdrawnFor().isPresent(), commit.historySince());
+          commit.withdrawnFor().isPresent(),
+          commit.historySince());
     }
   }
 
@@ -282,7 +288,8 @@ final class TargetState {
         position.filter(HeldCommit::withdrawn).isPresent(),
         dropped,
         troubledReaders,
-        copies.bytes(), position.flatMap(HeldCommit::historySince));
+        copies.bytes(),
+        position.flatMap(HeldCommit::historySince));
   }
 
   private SyncState state() {

@@ -41,4 +41,5 @@ public record TargetView(
     boolean withdrawn,
     boolean dropped,
     List<Reader> troubledReaders,
-    long bytesOfCopies, Optional<Instant> historySince) {}
+    long bytesOfCopies,
+    Optional<Instant> historySince) {}

@@ -1,34 +1,28 @@
 package dev.trifold.server.tables;
 
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Objects;
-import java.util.Optional;
-import dev.trifold.config.inventory.SharedFile;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.trifold.error.ErrorCode;
+import dev.trifold.config.inventory.SharedFile;
 import dev.trifold.error.TrifoldException;
-import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Collections;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The name under which each table has been served, kept in a file so that no newcomer takes it after
- * a restart, or on another daemon. Without the file, the claims hold for the life of the process.
+ * The name under which each table has been served, kept in a file so that no newcomer takes it
+ * after a restart, or on another daemon. Without the file, the claims hold for the life of the
+ * process.
  */
 public final class NameClaims {
   private static final Logger LOG = LoggerFactory.getLogger(NameClaims.class);
@@ -43,7 +37,13 @@ public final class NameClaims {
 
   /** Reads the file, which lies beside the registry. */
   public NameClaims(Storage storage, Location registry) {
-    this.file = new SharedFile<>(storage, registry.parent().resolve("names.json"), Map.of(), NameClaims::parse, NameClaims::write);
+    this.file =
+        new SharedFile<>(
+            storage,
+            registry.parent().resolve("names.json"),
+            Map.of(),
+            NameClaims::parse,
+            NameClaims::write);
     this.stored = read();
   }
 
@@ -61,7 +61,9 @@ public final class NameClaims {
     set(table, Optional.empty());
   }
 
-  /** What all daemons have claimed, as far as the file can be read. It counts once it is adopted. */
+  /**
+   * What all daemons have claimed, as far as the file can be read. It counts once it is adopted.
+   */
   synchronized Map<Location, String> read() {
     try {
       return file.refresh();
@@ -103,7 +105,8 @@ public final class NameClaims {
     }
   }
 
-  private static Map<Location, String> with(Map<Location, String> names, Map<Location, Optional<String>> changes) {
+  private static Map<Location, String> with(
+      Map<Location, String> names, Map<Location, Optional<String>> changes) {
     Map<Location, String> next = new HashMap<>(names);
     changes.forEach((table, name) -> next.compute(table, (key, old) -> name.orElse(null)));
     return Collections.unmodifiableMap(next);
@@ -111,7 +114,11 @@ public final class NameClaims {
 
   private static Map<Location, String> parse(JsonNode json) {
     return json.required("names").properties().stream()
-        .collect(Collectors.toUnmodifiableMap(entry -> Location.parse(entry.getKey()), entry -> entry.getValue().asText(), (one, other) -> one));
+        .collect(
+            Collectors.toUnmodifiableMap(
+                entry -> Location.parse(entry.getKey()),
+                entry -> entry.getValue().asText(),
+                (one, other) -> one));
   }
 
   private static void write(Map<Location, String> names, ObjectNode json) {
@@ -121,7 +128,10 @@ public final class NameClaims {
 
   private void warn(TrifoldException error) {
     if (!warned) {
-      LOG.warn("{} cannot be used, so a name that two tables share may lead to neither after a restart. {}", file.location().display(), error.problem());
+      LOG.warn(
+          "{} cannot be used, so a name that two tables share may lead to neither after a restart. {}",
+          file.location().display(),
+          error.problem());
     }
     warned = true;
   }

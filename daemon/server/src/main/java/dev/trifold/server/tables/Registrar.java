@@ -31,7 +31,7 @@ public final class Registrar {
   }
 
   public Location register(String path, ObjectNode settings) {
-    
+
     Config config = lake.config();
     Location table = clients.plugins().locate(path);
     Registration entry = Registration.of(Membership.REGISTERED).withSettings(settings);
@@ -69,7 +69,10 @@ public final class Registrar {
   }
 
   /** Applies a JSON merge patch to what the API has set: null gives a key back to the config. */
-  public void change(Location table, ObjectNode patch) { update( table, old -> {
+  public void change(Location table, ObjectNode patch) {
+    update(
+        table,
+        old -> {
           ObjectNode merged = old.settings().deepCopy().setAll(patch);
           merged.removeNulls();
           return old.withSettings(merged);
@@ -82,7 +85,7 @@ public final class Registrar {
 
   /** Stops syncing the table, and leaves its files as they are. */
   public void remove(Location table) {
-    
+
     Config config = lake.config();
     // A mark is kept only if the config or a search could bring the table back.
     boolean onlyRegistered =
@@ -94,20 +97,20 @@ public final class Registrar {
         table, old -> Registration.of(onlyRegistered ? Membership.CONFIGURED : Membership.REMOVED));
   }
 
-/** So that a change meets what other daemons have done until now. */
+  /** So that a change meets what other daemons have done until now. */
   public void catchUp() {
     lake.refresh();
   }
 
   private void update(Location table, UnaryOperator<Registration> change) {
-    registry.update(table, old -> {
-      Registration entry = change.apply(old);
-      lake.check(table, entry);
-      return entry;
-    });
+    registry.update(
+        table,
+        old -> {
+          Registration entry = change.apply(old);
+          lake.check(table, entry);
+          return entry;
+        });
     lake.follow(Optional.empty());
     lake.saveNames();
   }
-
-
 }

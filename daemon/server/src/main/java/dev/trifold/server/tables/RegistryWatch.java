@@ -1,13 +1,13 @@
 package dev.trifold.server.tables;
 
+import dev.trifold.error.TrifoldException;
+import dev.trifold.server.schedule.ErrorRecord;
+import dev.trifold.server.schedule.SchedulerContext;
+import java.time.Duration;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-import java.time.Duration;
-import dev.trifold.server.schedule.ErrorRecord;
-import java.util.Optional;
-import dev.trifold.server.schedule.SchedulerContext;
-import dev.trifold.error.TrifoldException;
 /** Takes in, every few seconds, what the daemons that share the registry have changed. */
 public final class RegistryWatch {
   private static final Logger LOG = LoggerFactory.getLogger(RegistryWatch.class);
@@ -15,7 +15,7 @@ public final class RegistryWatch {
 
   private final RunningTables lake;
   private final SchedulerContext scheduling;
-  
+
   private volatile Optional<ErrorRecord> problem = Optional.empty();
 
   public RegistryWatch(RunningTables lake, SchedulerContext scheduling) {
@@ -44,7 +44,9 @@ public final class RegistryWatch {
     problem = error.map(e -> ErrorRecord.of(e, before, scheduling.clock().instant()));
     problem.ifPresent(scheduling.observer()::failed);
     if (problem.isPresent() && before.isEmpty()) {
-      LOG.warn("The registry is not followed, so this daemon goes on as it last knew it. {}", problem.get().text());
+      LOG.warn(
+          "The registry is not followed, so this daemon goes on as it last knew it. {}",
+          problem.get().text());
     }
   }
 }

@@ -12,7 +12,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +33,7 @@ public final class Reloader {
   private final RunningTables lake;
   private final Discovery discovery;
   private final SchedulerContext scheduling;
-  
+
   private volatile Optional<ErrorRecord> problem = Optional.empty();
   private volatile Optional<Instant> reloadedAt = Optional.empty();
 
@@ -127,9 +126,11 @@ public final class Reloader {
     return reloadedAt;
   }
 
-private void look(ConfigFile watched) {
-if (watched.hasSettledOnAChange()) { reloadAndLog(); }
-}
+  private void look(ConfigFile watched) {
+    if (watched.hasSettledOnAChange()) {
+      reloadAndLog();
+    }
+  }
 
   private void notice(TrifoldException error) {
     ErrorRecord noticed = ErrorRecord.of(error, problem, scheduling.clock().instant());

@@ -1,13 +1,11 @@
 package dev.trifold.server.tables;
 
-import java.util.HashSet;
-import java.util.Objects;
-import dev.trifold.config.inventory.Registration;
-import dev.trifold.error.TrifoldException;
 import dev.trifold.config.Config;
 import dev.trifold.config.TableOrigin;
 import dev.trifold.config.TableSpec;
 import dev.trifold.config.inventory.Inventory;
+import dev.trifold.config.inventory.Registration;
+import dev.trifold.error.TrifoldException;
 import dev.trifold.job.Clients;
 import dev.trifold.server.schedule.RunHistory;
 import dev.trifold.server.schedule.SchedulerContext;
@@ -21,12 +19,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,20 +47,24 @@ public final class RunningTables {
   private Predicate<Location> owned = table -> true;
   private volatile Inventory inventory;
   private volatile CatalogNames names = new CatalogNames(List.of(), Map.of());
+
   /** Those that the runners follow. */
   private Map<Location, Registration> registrations;
 
-  /** Tables that another daemon has named since the start, and that a search here may not have met. */
+  /**
+   * Tables that another daemon has named since the start, and that a search here may not have met.
+   */
   private final Set<Location> namedElsewhere = new HashSet<>();
 
   private boolean namesOutdated;
   private boolean searchedOnce;
   private boolean foundAll;
 
-  public RunningTables(Inventory inventory, NameClaims claims, Clients clients, SchedulerContext scheduling) {
+  public RunningTables(
+      Inventory inventory, NameClaims claims, Clients clients, SchedulerContext scheduling) {
     this.inventory = inventory;
     this.claims = claims;
-this.registrations = inventory.registry().entries();
+    this.registrations = inventory.registry().entries();
     this.clients = clients;
     this.scheduling = scheduling;
   }
@@ -183,7 +186,7 @@ this.registrations = inventory.registry().entries();
     return wereRunning.stream().filter(table -> !tables.containsKey(table)).toList();
   }
 
-/** Throws if a table could not run with this entry. */
+  /** Throws if a table could not run with this entry. */
   synchronized void check(Location table, Registration entry) {
     inventory.spec(table, entry);
   }
@@ -237,13 +240,16 @@ this.registrations = inventory.registry().entries();
       return;
     }
     Map<Location, String> valid = new HashMap<>();
-namedElsewhere.removeIf(tables::containsKey);
+    namedElsewhere.removeIf(tables::containsKey);
     claims
         .all()
         .forEach(
             (table, name) -> {
               Optional<TableRunner> holder = at(table);
-              boolean awaited = holder.isEmpty() && (!foundAll || namedElsewhere.contains(table)) && inventory.mayFind(table);
+              boolean awaited =
+                  holder.isEmpty()
+                      && (!foundAll || namedElsewhere.contains(table))
+                      && inventory.mayFind(table);
               if (awaited
                   || holder
                       .filter(t -> t.spec().qualifiedName().equalsIgnoreCase(name))

@@ -1,6 +1,5 @@
 package dev.trifold.server.events;
 
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,8 +67,12 @@ class NotificationParserTest {
                   {"eventType":"OBJECT_FINALIZE","bucketId":"my.lake","objectId":%s}}}"""
                     .formatted(quoted(key)))),
     PUBSUB_CONNECTOR(key -> new Message(pubSubRecord(key))),
-    PUBSUB_CONNECTOR_WITH_SCHEMA(key -> new Message("{\"schema\":{\"type\":\"struct\"},\"payload\":" + pubSubRecord(key) + "}")),
-    CLOUD_EVENT_GCS(key ->
+    PUBSUB_CONNECTOR_WITH_SCHEMA(
+        key ->
+            new Message(
+                "{\"schema\":{\"type\":\"struct\"},\"payload\":" + pubSubRecord(key) + "}")),
+    CLOUD_EVENT_GCS(
+        key ->
             new Message(
                 """
                 {"specversion":"1.0","type":"google.cloud.storage.object.v1.finalized","id":"1",
@@ -279,6 +283,8 @@ class NotificationParserTest {
   }
 
   private static String pubSubRecord(String key) {
-    return "{\"message\":\"e30=\",\"eventType\":\"OBJECT_FINALIZE\",\"bucketId\":\"my.lake\",\"objectId\":" + quoted(key) + "}";
+    return "{\"message\":\"e30=\",\"eventType\":\"OBJECT_FINALIZE\",\"bucketId\":\"my.lake\",\"objectId\":"
+        + quoted(key)
+        + "}";
   }
 }

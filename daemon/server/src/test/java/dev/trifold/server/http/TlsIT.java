@@ -1,6 +1,5 @@
 package dev.trifold.server.http;
 
-import java.time.Clock;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,14 +106,26 @@ class TlsIT {
 
   private WebServer start(String certificates, String key) {
     var server =
-        new WebServer(settings(certificates, key), Optional.empty(), Map.of("health", Endpoint.reading(() -> Reply.empty(200))), new AuditLog((event, caller) -> {}), Clock.systemUTC());
+        new WebServer(
+            settings(certificates, key),
+            Optional.empty(),
+            Map.of("health", Endpoint.reading(() -> Reply.empty(200))),
+            new AuditLog((event, caller) -> {}),
+            Clock.systemUTC());
     server.start();
     return server;
   }
 
   private HttpSettings settings(String certificates, String key) {
     var tls = new HttpSettings.Tls(folder.resolve(certificates), folder.resolve(key));
-    return new HttpSettings(InetAddress.getLoopbackAddress(), 0, Optional.empty(), List.of(), Optional.empty(), Optional.of(tls), false);
+    return new HttpSettings(
+        InetAddress.getLoopbackAddress(),
+        0,
+        Optional.empty(),
+        List.of(),
+        Optional.empty(),
+        Optional.of(tls),
+        false);
   }
 
   private int statusTrusting(String certificate, WebServer server) throws Exception {

@@ -1,7 +1,5 @@
 package dev.trifold.server.http;
 
-import dev.trifold.config.Rights;
-import java.time.Clock;
 import static dev.trifold.server.Client.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.config.HttpSettings;
 import dev.trifold.config.ReadToken;
+import dev.trifold.config.Rights;
 import dev.trifold.server.Client;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +16,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -180,7 +180,14 @@ class WebServerTest {
               throw new OutOfMemoryError();
             });
     var limits = new HttpLimits(2, storeDeadline, patience, LARGE);
-    server = new WebServer(settings(), Optional.empty(), endpoints, new AuditLog((event, caller) -> {}), Clock.systemUTC(), limits);
+    server =
+        new WebServer(
+            settings(),
+            Optional.empty(),
+            endpoints,
+            new AuditLog((event, caller) -> {}),
+            Clock.systemUTC(),
+            limits);
     server.start();
     client = new Client(server.url());
   }
@@ -193,7 +200,14 @@ class WebServerTest {
                     new ReadToken(
                         "bi", Optional.of(text), Optional.empty(), Rights.ALL.withoutCredentials()))
             .toList();
-    return new HttpSettings(InetAddress.getLoopbackAddress(), 0, Optional.empty(), tokens, Optional.empty(), Optional.empty(), false);
+    return new HttpSettings(
+        InetAddress.getLoopbackAddress(),
+        0,
+        Optional.empty(),
+        tokens,
+        Optional.empty(),
+        Optional.empty(),
+        false);
   }
 
   private Socket get(String path) throws IOException {

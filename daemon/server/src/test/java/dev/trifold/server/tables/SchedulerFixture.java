@@ -1,6 +1,5 @@
 package dev.trifold.server.tables;
 
-import dev.trifold.storage.LocalStorage;
 import dev.trifold.config.Config;
 import dev.trifold.config.ConfigFile;
 import dev.trifold.config.ConfigReader;
@@ -25,6 +24,7 @@ import dev.trifold.server.schedule.WarmSyncs;
 import dev.trifold.server.schedule.Workers;
 import dev.trifold.storage.InterceptedStorage;
 import dev.trifold.storage.InterceptedStorage.Call;
+import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.MemoryStorage;
 import dev.trifold.storage.Storage;
@@ -95,7 +95,12 @@ abstract class SchedulerFixture implements SchedulerContext.Observer {
             real -> stores.watched(intercepted()),
             clock);
     var registry = new Registry(new LocalStorage(), config.registry());
-    var lake = new RunningTables(new Inventory(config, registry), new NameClaims(new LocalStorage(), config.registry()), clients, scheduling);
+    var lake =
+        new RunningTables(
+            new Inventory(config, registry),
+            new NameClaims(new LocalStorage(), config.registry()),
+            clients,
+            scheduling);
     var discovery = new Discovery(lake, clients, scheduling);
     var reloader = new Reloader(Optional.of(file), http -> {}, lake, discovery, scheduling);
     parts =

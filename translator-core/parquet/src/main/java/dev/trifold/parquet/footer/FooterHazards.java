@@ -195,7 +195,7 @@ final class FooterHazards {
   }
 
   private void noteNames(Type type, SchemaNode node, List<String> path, boolean isElement) {
-    Map<Field, SchemaNode> read = new IdentityHashMap<>();
+    var read = new IdentityHashMap<Field, SchemaNode>();
     boolean twoLevels = false;
     if (type instanceof Type.ListOf list) {
       Optional<FieldMatcher.Elements> elements = FieldMatcher.elements(list, node, isElement);

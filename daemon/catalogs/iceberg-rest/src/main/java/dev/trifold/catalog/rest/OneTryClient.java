@@ -1,6 +1,5 @@
 package dev.trifold.catalog.rest;
 
-import dev.trifold.settings.Environment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
@@ -15,6 +14,7 @@ import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
+import dev.trifold.settings.Environment;
 import dev.trifold.store.StoreCall;
 import java.net.ProxySelector;
 import java.net.URI;
@@ -60,7 +60,8 @@ final class OneTryClient extends BaseHTTPClient {
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(ProxySelector.getDefault())
-            .connectTimeout(Duration.ofSeconds(10)).build();
+            .connectTimeout(Duration.ofSeconds(10))
+            .build();
     private final Optional<RequestSigner> signer;
 
     Transport(RestSettings settings, Environment environment) {
@@ -184,7 +185,8 @@ final class OneTryClient extends BaseHTTPClient {
                     .orElseGet(HttpRequest.BodyPublishers::noBody));
     request.headers().entries().forEach(header -> sent.header(header.name(), header.value()));
     transport.signer.ifPresent(signer -> signer.sign(request, sent));
-String server = request.requestUri().getScheme() + "://" + request.requestUri().getRawAuthority();
+    String server =
+        request.requestUri().getScheme() + "://" + request.requestUri().getRawAuthority();
     return transport.breaker.call(
         () -> {
           CompletableFuture<HttpResponse<String>> pending =
@@ -220,7 +222,9 @@ String server = request.requestUri().getScheme() + "://" + request.requestUri().
     String reason =
         json.path("error").isObject()
             ? json.at("/error/message").asText("")
-            : json.path("error").asText(json.path("message").asText("")) + " " + json.path("error_description").asText("");
+            : json.path("error").asText(json.path("message").asText(""))
+                + " "
+                + json.path("error_description").asText("");
     Stream<String> tokens =
         request.headers().entries("Authorization").stream()
             .map(header -> header.value().replaceFirst("^\\w+ ", ""));

@@ -48,11 +48,11 @@ final class RestClients implements Catalog {
     return open(namespace, parse.apply(settings)).source(name);
   }
 
-@Override
-public void close() {
-connections.values().forEach(RestSession::close);
-connections.clear();
-}
+  @Override
+  public void close() {
+    connections.values().forEach(RestSession::close);
+    connections.clear();
+  }
 
   private RestNamespace open(String namespace, RestSettings rest) {
     return new RestNamespace(

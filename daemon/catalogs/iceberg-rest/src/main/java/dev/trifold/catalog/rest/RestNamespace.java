@@ -62,7 +62,9 @@ final class RestNamespace {
     Optional<TrifoldException> error =
         refusal.map(e -> session.failure(action, e, NEEDS_OVERWRITE));
     // Lakekeeper up to 0.10.0 answers 409 to a table property that it does not know.
-if (refusal.filter(e -> e.status() != 409 || e.reason().matches("(?is).*\\bpropert(y|ies)\\b.*")).isPresent()) {
+    if (refusal
+        .filter(e -> e.status() != 409 || e.reason().matches("(?is).*\\bpropert(y|ies)\\b.*"))
+        .isPresent()) {
       throw error.orElseThrow();
     }
     return error;

@@ -1,9 +1,6 @@
 package dev.trifold.catalog.rest;
 
 import dev.trifold.aws.AwsKeys;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.CatalogTerms;
 import dev.trifold.catalog.PublishingProvider;
@@ -15,7 +12,10 @@ import dev.trifold.settings.Settings;
 import dev.trifold.settings.TypedText;
 import java.net.URI;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Another program's Iceberg REST catalog. See docs/reference/rest-catalogs.md. */
 public final class RestProvider extends PublishingProvider {
@@ -59,8 +59,15 @@ public final class RestProvider extends PublishingProvider {
   private static final Setting<String> SCOPE =
       Setting.text("rest.scope", "--rest-scope", "<scope>", "The OAuth2 scope. Default: catalog.");
 
-  private static final Setting<String> SIGV4 = Setting.text("rest.sigv4", "--rest-sigv4", "<service>", "Sign each request for this AWS service. Default: glue or s3tables, at their own addresses.");
-  private static final Pattern AWS_ADDRESS = Pattern.compile("(?i)https://(glue|s3tables)(?:-fips)?\\.([a-z0-9-]+)\\.amazonaws\\.com(?:\\.cn)?(?:/.*)?");
+  private static final Setting<String> SIGV4 =
+      Setting.text(
+          "rest.sigv4",
+          "--rest-sigv4",
+          "<service>",
+          "Sign each request for this AWS service. Default: glue or s3tables, at their own addresses.");
+  private static final Pattern AWS_ADDRESS =
+      Pattern.compile(
+          "(?i)https://(glue|s3tables)(?:-fips)?\\.([a-z0-9-]+)\\.amazonaws\\.com(?:\\.cn)?(?:/.*)?");
 
   private final Environment environment;
 
@@ -128,20 +135,30 @@ public final class RestProvider extends PublishingProvider {
             .map(
                 id ->
                     new RestSettings.OAuthClient(
-                        id, oauthUri.orElse(uri + "/v1/oauth/tokens"), scope.orElse("catalog"))), sigV4(uri, settings));
+                        id, oauthUri.orElse(uri + "/v1/oauth/tokens"), scope.orElse("catalog"))),
+        sigV4(uri, settings));
   }
 
   /** Names no class of the AWS module unless it is needed, since a program may lack it. */
   private static Optional<RestSettings.SigV4> sigV4(String uri, Settings settings) {
-    Optional<Matcher> aws = Optional.of(AWS_ADDRESS.matcher(uri.toLowerCase(Locale.ROOT))).filter(Matcher::matches);
+    Optional<Matcher> aws =
+        Optional.of(AWS_ADDRESS.matcher(uri.toLowerCase(Locale.ROOT))).filter(Matcher::matches);
     Optional<String> service = settings.get(SIGV4).or(() -> aws.map(address -> address.group(1)));
     if (service.filter(name -> !name.matches("(?!true$|false$|on$|off$)[a-z0-9-]+")).isPresent()) {
-      throw TypedText.bad("'" + service.get() + "' is not the signing name of an AWS service.", "Write glue, s3tables or execute-api.");
+      throw TypedText.bad(
+          "'" + service.get() + "' is not the signing name of an AWS service.",
+          "Write glue, s3tables or execute-api.");
     }
     if (service.isPresent() && settings.get(CLIENT_ID).isPresent()) {
-      throw TypedText.bad("The REST catalog takes AWS credentials, and no OAuth2 client.", "Remove the client id.");
+      throw TypedText.bad(
+          "The REST catalog takes AWS credentials, and no OAuth2 client.", "Remove the client id.");
     }
-    return service.map(name -> new RestSettings.SigV4(name, aws.map(address -> address.group(2)).or(() -> settings.get(AwsKeys.REGION)), settings.get(AwsKeys.ROLE_ARN)));
+    return service.map(
+        name ->
+            new RestSettings.SigV4(
+                name,
+                aws.map(address -> address.group(2)).or(() -> settings.get(AwsKeys.REGION)),
+                settings.get(AwsKeys.ROLE_ARN)));
   }
 
   /** A token endpoint's closing slash may matter, so only the catalog's is cut. */

@@ -50,12 +50,12 @@ final class RestSession {
   RestSession(RestSettings settings, Environment environment) {
     this.settings = settings;
     this.environment = environment;
-this.transport = new OneTryClient.Transport(settings, environment);
-}
+    this.transport = new OneTryClient.Transport(settings, environment);
+  }
 
-void close() {
-transport.close();
-}
+  void close() {
+    transport.close();
+  }
 
   /**
    * Throws any {@link Refusal} but one of our credentials. A token that has expired is replaced
@@ -166,7 +166,11 @@ transport.close();
 
   private TrifoldException rejected(String action, Refusal e) {
     if (settings.sigV4().isPresent()) {
-      return e.error(action, Kind.FAILED, ErrorCode.CREDENTIALS_REJECTED, Advice.of("Check the AWS credentials, the region and ", Fix.key("rest.sigv4"), "."));
+      return e.error(
+          action,
+          Kind.FAILED,
+          ErrorCode.CREDENTIALS_REJECTED,
+          Advice.of("Check the AWS credentials, the region and ", Fix.key("rest.sigv4"), "."));
     }
     if (settings.client().isPresent()) {
       return e.error(
@@ -197,9 +201,9 @@ transport.close();
   }
 
   private Optional<String> secret() {
-if (settings.sigV4().isPresent()) {
-return Optional.empty();
-}
+    if (settings.sigV4().isPresent()) {
+      return Optional.empty();
+    }
     return settings.secretFile().map(RestSession::read).or(() -> environment.variable(VARIABLE));
   }
 

@@ -12,9 +12,11 @@ record RestSettings(
     String uri,
     Optional<String> warehouse,
     Optional<String> secretFile,
-    Optional<OAuthClient> client, Optional<SigV4> sigV4) {
+    Optional<OAuthClient> client,
+    Optional<SigV4> sigV4) {
 
-record SigV4(String service, Optional<String> region, Optional<String> roleArn) {}
+  record SigV4(String service, Optional<String> region, Optional<String> roleArn) {}
+
   record OAuthClient(String id, String tokenUri, String scope) {}
 
   String address() {

@@ -1,42 +1,32 @@
 package dev.trifold.catalog.unity;
 
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Map;
-import dev.trifold.store.CredentialVendor.Lease;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Environment;
 import dev.trifold.settings.Settings;
-import dev.trifold.settings.TypedText;
-import java.io.IOException;
+import dev.trifold.store.CredentialVendor.Lease;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Objects;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /** The three calls that Trifold makes to Unity Catalog. */
 final class UnityApi {
   private static final int LARGEST_PAGE = 50;
-  private static final String GRANTS = "Grant USE CATALOG, USE SCHEMA and SELECT to the token's owner.";
-  private static final String EXTERNAL_ACCESS = GRANTS + " On Databricks, also turn on external data access for the metastore, and grant EXTERNAL USE SCHEMA.";
+  private static final String GRANTS =
+      "Grant USE CATALOG, USE SCHEMA and SELECT to the token's owner.";
+  private static final String EXTERNAL_ACCESS =
+      GRANTS
+          + " On Databricks, also turn on external data access for the metastore, and grant EXTERNAL USE SCHEMA.";
 
   private final UnityHttp http = new UnityHttp();
   private final UnitySignIn signIn;
@@ -48,14 +38,28 @@ final class UnityApi {
   /** Hands on each table of a schema, page by page. */
   void listTables(Settings settings, String schema, Consumer<JsonNode> each) {
     String[] names = schema.split("\\.");
-    String query = "/tables?catalog_name=" + escaped(names[0]) + "&schema_name=" + escaped(names[1]) + "&max_results=" + LARGEST_PAGE;
+    String query =
+        "/tables?catalog_name="
+            + escaped(names[0])
+            + "&schema_name="
+            + escaped(names[1])
+            + "&max_results="
+            + LARGEST_PAGE;
     String problem = problem("list " + schema);
     String token = "";
     do {
-      UnityHttp.Answer page = send(settings, request(settings, token.isEmpty() ? query : query + "&page_token=" + escaped(token)), problem);
+      UnityHttp.Answer page =
+          send(
+              settings,
+              request(settings, token.isEmpty() ? query : query + "&page_token=" + escaped(token)),
+              problem);
       switch (page.status()) {
         case 200 -> page.body().path("tables").forEach(each);
-        case 404 -> throw TrifoldException.failed(ErrorCode.CATALOG_DATABASE_MISSING, "Unity Catalog has no schema " + schema + ".", "Check the schema's name and the URL.");
+        case 404 ->
+            throw TrifoldException.failed(
+                ErrorCode.CATALOG_DATABASE_MISSING,
+                "Unity Catalog has no schema " + schema + ".",
+                "Check the schema's name and the URL.");
         default -> throw refused(page, problem, page.status() == 403 ? GRANTS : "Check the URL.");
       }
       token = page.body().path("next_page_token").asText("");
@@ -66,10 +70,25 @@ final class UnityApi {
   JsonNode loadTable(Settings settings, String schema, String table) {
     String[] names = schema.split("\\.");
     String problem = problem("load " + schema + "." + table);
-    UnityHttp.Answer answer = send(settings, request(settings, "/delta/v1/catalogs/" + escaped(names[0]) + "/schemas/" + escaped(names[1]) + "/tables/" + escaped(table)), problem);
+    UnityHttp.Answer answer =
+        send(
+            settings,
+            request(
+                settings,
+                "/delta/v1/catalogs/"
+                    + escaped(names[0])
+                    + "/schemas/"
+                    + escaped(names[1])
+                    + "/tables/"
+                    + escaped(table)),
+            problem);
     return switch (answer.status()) {
       case 200 -> answer.body();
-      case 404 -> throw refused(answer, problem, "Check that the table still exists. Open-source Unity Catalog must be 0.5.0 or later.");
+      case 404 ->
+          throw refused(
+              answer,
+              problem,
+              "Check that the table still exists. Open-source Unity Catalog must be 0.5.0 or later.");
       default -> throw refused(answer, problem, EXTERNAL_ACCESS);
     };
   }
@@ -77,8 +96,19 @@ final class UnityApi {
   /** Credentials that read one table's folder. */
   Lease credentials(Settings settings, String id, String name) {
     String problem = problem("get credentials for " + name);
-    String body = JsonNodeFactory.instance.objectNode().put("table_id", id).put("operation", "READ").toString();
-    UnityHttp.Answer answer = send(settings, request(settings, "/temporary-table-credentials").header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(body)), problem);
+    String body =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("table_id", id)
+            .put("operation", "READ")
+            .toString();
+    UnityHttp.Answer answer =
+        send(
+            settings,
+            request(settings, "/temporary-table-credentials")
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(body)),
+            problem);
     if (answer.status() != 200) {
       throw refused(answer, problem, EXTERNAL_ACCESS);
     }
@@ -89,21 +119,31 @@ final class UnityApi {
             "s3.session-token", "/aws_temp_credentials/session_token",
             "adls.sas-token", "/azure_user_delegation_sas/sas_token",
             "gcs.oauth2.token", "/gcp_oauth_token/oauth_token")
-        .forEach((key, field) -> Optional.ofNullable(answer.body().at(field).textValue()).ifPresent(value -> properties.put(key, value)));
+        .forEach(
+            (key, field) ->
+                Optional.ofNullable(answer.body().at(field).textValue())
+                    .ifPresent(value -> properties.put(key, value)));
     // The open-source server gives no end for credentials that have none.
-    return new Lease(properties, Instant.ofEpochMilli(answer.body().path("expiration_time").asLong(Long.MAX_VALUE)));
+    return new Lease(
+        properties,
+        Instant.ofEpochMilli(answer.body().path("expiration_time").asLong(Long.MAX_VALUE)));
   }
 
   private static HttpRequest.Builder request(Settings settings, String path) {
-    return HttpRequest.newBuilder(URI.create(UnitySettings.apiIn(settings).orElseThrow(UnitySettings::noUrl) + path));
+    return HttpRequest.newBuilder(
+        URI.create(UnitySettings.apiIn(settings).orElseThrow(UnitySettings::noUrl) + path));
   }
 
   /** Databricks answers an expired token with 401 or with 403, so either makes us sign in anew. */
   private UnityHttp.Answer send(Settings settings, HttpRequest.Builder request, String problem) {
     for (boolean first = true; ; first = false) {
-      signIn.token(settings).ifPresent(token -> request.setHeader("Authorization", "Bearer " + token));
+      signIn
+          .token(settings)
+          .ifPresent(token -> request.setHeader("Authorization", "Bearer " + token));
       UnityHttp.Answer answer = http.send(request, problem);
-      if (!(first && (answer.status() == 401 || answer.status() == 403) && signIn.forget(settings))) {
+      if (!(first
+          && (answer.status() == 401 || answer.status() == 403)
+          && signIn.forget(settings))) {
         return answer;
       }
     }
@@ -111,9 +151,16 @@ final class UnityApi {
 
   private static TrifoldException refused(UnityHttp.Answer answer, String problem, String remedy) {
     return switch (answer.status()) {
-      case 401 -> TrifoldException.failed(ErrorCode.CREDENTIALS_REJECTED, problem + "the token is missing, wrong or expired.", Advice.of("Set UNITY_TOKEN, or ", UnitySettings.TOKEN_FILE.step(), "."));
-      case 403 -> TrifoldException.failed(ErrorCode.ACCESS_DENIED, problem + "access is denied.", remedy);
-      default -> TrifoldException.failed(ErrorCode.CATALOG_ERROR, problem + "it answers " + answer.status() + ".", remedy);
+      case 401 ->
+          TrifoldException.failed(
+              ErrorCode.CREDENTIALS_REJECTED,
+              problem + "the token is missing, wrong or expired.",
+              Advice.of("Set UNITY_TOKEN, or ", UnitySettings.TOKEN_FILE.step(), "."));
+      case 403 ->
+          TrifoldException.failed(ErrorCode.ACCESS_DENIED, problem + "access is denied.", remedy);
+      default ->
+          TrifoldException.failed(
+              ErrorCode.CATALOG_ERROR, problem + "it answers " + answer.status() + ".", remedy);
     };
   }
 

@@ -31,9 +31,24 @@ final class UnitySettings {
           "--unity-token-file",
           "<file>",
           "Holds the bearer token or the client's secret, instead of UNITY_TOKEN.");
-  static final Setting<String> CLIENT_ID = Setting.text("unity.client_id", "--unity-client-id", "<id>", "Sign in with OAuth, as this service principal.");
-  static final Setting<String> OAUTH_URI = Setting.text("unity.oauth_uri", "--unity-oauth-uri", "<url>", "The OAuth token endpoint. Default: the workspace's own.");
-  static final Setting<Boolean> CREDENTIALS = Setting.toggle("unity.credentials", "--unity-credentials", false, "Read each table with temporary credentials from Unity Catalog.");
+  static final Setting<String> CLIENT_ID =
+      Setting.text(
+          "unity.client_id",
+          "--unity-client-id",
+          "<id>",
+          "Sign in with OAuth, as this service principal.");
+  static final Setting<String> OAUTH_URI =
+      Setting.text(
+          "unity.oauth_uri",
+          "--unity-oauth-uri",
+          "<url>",
+          "The OAuth token endpoint. Default: the workspace's own.");
+  static final Setting<Boolean> CREDENTIALS =
+      Setting.toggle(
+          "unity.credentials",
+          "--unity-credentials",
+          false,
+          "Read each table with temporary credentials from Unity Catalog.");
 
   static final Setting<String> ALLOW_UNFILTERED =
       new Setting<>(
@@ -57,7 +72,9 @@ final class UnitySettings {
   }
 
   static String tokenEndpointIn(Settings settings) {
-    return TypedText.text(settings.get(OAUTH_URI)).orElseGet(() -> apiIn(settings).orElseThrow(UnitySettings::noUrl).replace(API, "/oidc/v1/token"));
+    return TypedText.text(settings.get(OAUTH_URI))
+        .orElseGet(
+            () -> apiIn(settings).orElseThrow(UnitySettings::noUrl).replace(API, "/oidc/v1/token"));
   }
 
   static String schemaName(String typed) {

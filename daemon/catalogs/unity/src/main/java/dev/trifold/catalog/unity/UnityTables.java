@@ -1,10 +1,5 @@
 package dev.trifold.catalog.unity;
 
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import java.util.function.Supplier;
-import dev.trifold.store.CredentialVendor.Lease;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.trifold.catalog.Catalog;
 import dev.trifold.catalog.ListedTable;
@@ -18,7 +13,9 @@ import dev.trifold.settings.LocationInput;
 import dev.trifold.settings.Settings;
 import dev.trifold.spi.SourceProvider;
 import dev.trifold.storage.Location;
+import dev.trifold.store.CredentialVendor.Lease;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -27,14 +24,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lists Unity Catalog's Delta tables, and remembers their names, by which it asks for commits. */
 final class UnityTables implements Catalog {
   /** Long enough for a request and its retries, and for the clocks to differ. */
-private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
+  private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
 
-/** A table is {@code restricted} if it has a row filter or a column mask. */
+  /** A table is {@code restricted} if it has a row filter or a column mask. */
   private record Entry(
       String api, String id, String schema, String name, boolean managed, boolean restricted) {}
 
@@ -62,7 +61,10 @@ private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
                         location ->
                             entries.put(
                                 location,
-                                new Entry(server, table.path("table_id").asText(), schema,
+                                new Entry(
+                                    server,
+                                    table.path("table_id").asText(),
+                                    schema,
                                     table.path("name").asText(),
                                     !table.path("table_type").asText().equals("EXTERNAL"),
                                     isRestricted(table))));
@@ -89,7 +91,9 @@ private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
 
   @Override
   public Optional<Supplier<Lease>> credentialsOf(Location table, Settings settings) {
-    return settings.get(UnitySettings.CREDENTIALS).orElse(false) ? Optional.of(new Leases(table, settings)) : Optional.empty();
+    return settings.get(UnitySettings.CREDENTIALS).orElse(false)
+        ? Optional.of(new Leases(table, settings))
+        : Optional.empty();
   }
 
   @Override
@@ -97,9 +101,14 @@ private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
 
   private Optional<Entry> entryOf(Location table, Settings settings, boolean mayList) {
     if (mayList && !entries.containsKey(table)) {
-      settings.get(UnitySettings.SCHEMA).ifPresent(schema -> tables(UnitySettings.schemaName(schema), Set.of(ListedTable.DELTA), settings));
+      settings
+          .get(UnitySettings.SCHEMA)
+          .ifPresent(
+              schema ->
+                  tables(UnitySettings.schemaName(schema), Set.of(ListedTable.DELTA), settings));
     }
-    return Optional.ofNullable(entries.get(table)).filter(entry -> UnitySettings.apiIn(settings).equals(Optional.of(entry.api())));
+    return Optional.ofNullable(entries.get(table))
+        .filter(entry -> UnitySettings.apiIn(settings).equals(Optional.of(entry.api())));
   }
 
   private synchronized UnityApi api() {
@@ -135,7 +144,16 @@ private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
     @Override
     public synchronized Lease get() {
       if (held == null || held.expires().isBefore(Instant.now().plus(LEASE_MARGIN))) {
-        Entry entry = entryOf(table, settings, true).orElseThrow(() -> TrifoldException.failed(ErrorCode.CREDENTIALS_MISSING, "Unity Catalog lists no table at " + table.display() + ", so it gives no credentials.", Advice.of("Name its schema in ", UnitySettings.SCHEMA.step(), ".")));
+        Entry entry =
+            entryOf(table, settings, true)
+                .orElseThrow(
+                    () ->
+                        TrifoldException.failed(
+                            ErrorCode.CREDENTIALS_MISSING,
+                            "Unity Catalog lists no table at "
+                                + table.display()
+                                + ", so it gives no credentials.",
+                            Advice.of("Name its schema in ", UnitySettings.SCHEMA.step(), ".")));
         held = api().credentials(settings, entry.id(), entry.schema() + "." + entry.name());
       }
       return held;
@@ -150,8 +168,8 @@ private static final Duration LEASE_MARGIN = Duration.ofMinutes(5);
     /** So that an outage of the catalog does not stop a table that has no need of it. */
     private volatile boolean wasUnmanaged;
 
-/** So that the log of a table that has need of it is not read for that again. */
-private volatile boolean wasManaged;
+    /** So that the log of a table that has need of it is not read for that again. */
+    private volatile boolean wasManaged;
 
     Commits(Location table, Settings settings) {
       this.table = table;
@@ -166,10 +184,11 @@ private volatile boolean wasManaged;
         Optional<Ratified> answer =
             found
                 .filter(Entry::managed)
-                .filter(entry -> wasManaged || needsCatalog.getAsBoolean()).map(entry -> api().loadTable(settings, entry.schema(), entry.name()))
+                .filter(entry -> wasManaged || needsCatalog.getAsBoolean())
+                .map(entry -> api().loadTable(settings, entry.schema(), entry.name()))
                 .flatMap(this::ratifiedIn);
         wasManaged = answer.isPresent();
-wasUnmanaged = answer.isEmpty();
+        wasUnmanaged = answer.isEmpty();
         return answer;
       } catch (TrifoldException e) {
         if (wasUnmanaged && e.kind() == TrifoldException.Kind.TRANSIENT) {
@@ -189,8 +208,6 @@ wasUnmanaged = answer.isEmpty();
             Advice.of("If they may, name it in ", UnitySettings.ALLOW_UNFILTERED.step(), "."));
       }
     }
-
-
 
     /** The name may by now be another table's, so the location is compared. */
     private Optional<Ratified> ratifiedIn(JsonNode loaded) {

@@ -1,7 +1,5 @@
 package dev.trifold.store.azure;
 
-import java.util.Optional;
-import java.util.function.Supplier;
 import com.azure.core.credential.AzureSasCredential;
 import com.azure.core.credential.TokenCredential;
 import com.azure.core.http.HttpClient;
@@ -23,8 +21,10 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The SDK's client for each container, with its account's credentials. */
@@ -44,15 +44,18 @@ final class AzureContainers {
           .readTimeout(SILENCE)
           .build();
   private final AzureSasCredential leased = new AzureSasCredential("none");
-private final Optional<Supplier<String>> leasedSas;
-private @Nullable TokenCredential signIn;
+  private final Optional<Supplier<String>> leasedSas;
+  private @Nullable TokenCredential signIn;
 
   /** The chain is made only for an account that has no key and no SAS. */
   AzureContainers(AzureEnvironment environment, Function<HttpClient, TokenCredential> chain) {
     this(environment, chain, Optional.empty());
   }
 
-  private AzureContainers(AzureEnvironment environment, Function<HttpClient, TokenCredential> chain, Optional<Supplier<String>> leasedSas) {
+  private AzureContainers(
+      AzureEnvironment environment,
+      Function<HttpClient, TokenCredential> chain,
+      Optional<Supplier<String>> leasedSas) {
     this.environment = environment;
     this.chain = chain;
     this.leasedSas = leasedSas;
@@ -92,8 +95,8 @@ private @Nullable TokenCredential signIn;
     try {
       builder.endpoint(account.endpoint());
       if (leasedSas.isPresent()) {
-builder.credential(leased);
-} else if (account.key().isPresent()) {
+        builder.credential(leased);
+      } else if (account.key().isPresent()) {
         // The SDK decodes the key only when it signs, and then fails as if the network had.
         String key =
             Base64.getEncoder().encodeToString(Base64.getDecoder().decode(account.key().get()));

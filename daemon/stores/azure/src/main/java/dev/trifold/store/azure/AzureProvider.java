@@ -1,8 +1,5 @@
 package dev.trifold.store.azure;
 
-import java.util.function.Supplier;
-import dev.trifold.store.CredentialVendor.Lease;
-
 import com.azure.core.credential.TokenCredential;
 import dev.trifold.settings.Environment;
 import dev.trifold.settings.Plugin;
@@ -11,9 +8,11 @@ import dev.trifold.settings.Settings;
 import dev.trifold.storage.AzureAuthority;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
+import dev.trifold.store.CredentialVendor.Lease;
 import dev.trifold.store.StoreProvider;
 import dev.trifold.store.objects.ObjectStorage;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Azure's stores. Accounts and credentials come from the environment, as for Azure's own tools. */
 public final class AzureProvider implements StoreProvider {
@@ -73,6 +72,8 @@ public final class AzureProvider implements StoreProvider {
 
   @Override
   public Storage open(Settings settings, Supplier<Lease> lease) {
-    return new ObjectStorage(new AzureBlobs(AzureContainers.in(environment).leasing(() -> lease.get().require("adls.sas-token"))));
+    return new ObjectStorage(
+        new AzureBlobs(
+            AzureContainers.in(environment).leasing(() -> lease.get().require("adls.sas-token"))));
   }
 }

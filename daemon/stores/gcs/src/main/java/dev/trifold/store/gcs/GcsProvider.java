@@ -1,8 +1,5 @@
 package dev.trifold.store.gcs;
 
-import java.util.function.Supplier;
-import dev.trifold.store.CredentialVendor.Lease;
-
 import com.google.auth.oauth2.GoogleCredentials;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
@@ -13,10 +10,12 @@ import dev.trifold.settings.Settings;
 import dev.trifold.settings.TypedText;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
+import dev.trifold.store.CredentialVendor.Lease;
 import dev.trifold.store.StoreProvider;
 import dev.trifold.store.objects.ObjectStorage;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Google Cloud Storage. Credentials are the application default ones. */
 public final class GcsProvider implements StoreProvider {

@@ -1,25 +1,23 @@
 package dev.trifold.store.gcs;
 
-import java.util.function.Supplier;
-import dev.trifold.store.CredentialVendor.Lease;
-
-import com.google.auth.oauth2.AccessToken;
-import java.util.Date;
-
 import com.google.api.client.http.HttpResponseException;
 import com.google.auth.Retryable;
+import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.GoogleCredentials;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.settings.Environment;
+import dev.trifold.store.CredentialVendor.Lease;
 import dev.trifold.store.StoreCall;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gets and renews Google's access tokens, and explains a failure to. */
@@ -48,15 +46,18 @@ final class GcsSignIn {
   }
 
   static GcsSignIn leasing(Supplier<Lease> lease) {
-    return new GcsSignIn(() -> new GoogleCredentials() {
-      private static final long serialVersionUID = 1;
+    return new GcsSignIn(
+        () ->
+            new GoogleCredentials() {
+              private static final long serialVersionUID = 1;
 
-      @Override
-      public AccessToken refreshAccessToken() {
-        Lease current = lease.get();
-        return new AccessToken(current.require("gcs.oauth2.token"), Date.from(current.expires()));
-      }
-    });
+              @Override
+              public AccessToken refreshAccessToken() {
+                Lease current = lease.get();
+                return new AccessToken(
+                    current.require("gcs.oauth2.token"), Date.from(current.expires()));
+              }
+            });
   }
 
   /** The headers that say who calls. */

@@ -38,15 +38,15 @@ final class MultipartUpload extends SplicingStream {
   private final Location file;
   private final Ranges ranges;
   private final boolean equalParts;
-private final String key;
+  private final String key;
   private final ByteArrayOutputStream pending = new ByteArrayOutputStream();
   private final List<CompletedPart> sent = new ArrayList<>();
   private @Nullable String upload;
-private boolean hasUnequalParts;
+  private boolean hasUnequalParts;
 
   /** With {@code equalParts}, every range passes through this process. */
-MultipartUpload(S3Connection s3, Retry retry, Location file, Ranges ranges, boolean equalParts) {
-this.equalParts = equalParts;
+  MultipartUpload(S3Connection s3, Retry retry, Location file, Ranges ranges, boolean equalParts) {
+    this.equalParts = equalParts;
     this.retry = retry;
     this.s3 = s3;
     this.file = file;
@@ -60,7 +60,7 @@ this.equalParts = equalParts;
     long padding = pending.size() == 0 ? 0 : Math.max(0, MIN_PART_BYTES - pending.size());
     long done = 0;
     if (!equalParts && from.scheme().equals(file.scheme()) && length - padding >= MIN_PART_BYTES) {
-hasUnequalParts = true;
+      hasUnequalParts = true;
       copyThrough(ranges, from, offset, padding);
       send();
       done = padding;
@@ -99,18 +99,27 @@ hasUnequalParts = true;
       return true;
     }
     send();
-    return call(() -> {
-      try {
-        s3.client().completeMultipartUpload(request -> request.bucket(file.authority()).key(key).uploadId(upload).multipartUpload(whole -> whole.parts(sent)).requestPayer(s3.payer()));
-        upload = null;
-        return true;
-      } catch (SdkException e) {
-        if (hasUnequalParts && AwsCall.codeOf(e).equals("InvalidPart")) {
-          return false;
-        }
-        throw e;
-      }
-    });
+    return call(
+        () -> {
+          try {
+            s3.client()
+                .completeMultipartUpload(
+                    request ->
+                        request
+                            .bucket(file.authority())
+                            .key(key)
+                            .uploadId(upload)
+                            .multipartUpload(whole -> whole.parts(sent))
+                            .requestPayer(s3.payer()));
+            upload = null;
+            return true;
+          } catch (SdkException e) {
+            if (hasUnequalParts && AwsCall.codeOf(e).equals("InvalidPart")) {
+              return false;
+            }
+            throw e;
+          }
+        });
   }
 
   /** Drops the parts of an upload that was not completed, whatever ended it. */

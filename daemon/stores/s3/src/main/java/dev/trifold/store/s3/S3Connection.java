@@ -76,7 +76,8 @@ final class S3Connection implements AutoCloseable {
   /** Where a bucket is. S3 tells that even to a caller whom it refuses. */
   String regionOf(String bucket) {
     try {
-      return Optional.ofNullable(client.headBucket(head -> head.bucket(bucket)).bucketRegion()).orElse(region.id());
+      return Optional.ofNullable(client.headBucket(head -> head.bucket(bucket)).bucketRegion())
+          .orElse(region.id());
     } catch (SdkException e) {
       return bucketRegion(e).orElse(region.id());
     }
@@ -159,8 +160,8 @@ final class S3Connection implements AutoCloseable {
   private static S3ClientBuilder builder(Optional<Boolean> pathStyle) {
     S3EndpointProvider rules = S3EndpointProvider.defaultProvider();
     return S3Client.builder()
-// A source, its output and the files of a shallow clone may each be in another region.
-.crossRegionAccessEnabled(true)
+        // A source, its output and the files of a shallow clone may each be in another region.
+        .crossRegionAccessEnabled(true)
         // Decided here, since a custom endpoint can also come from an AWS profile.
         .endpointProvider(
             call ->

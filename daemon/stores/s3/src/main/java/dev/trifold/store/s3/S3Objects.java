@@ -1,11 +1,5 @@
 package dev.trifold.store.s3;
 
-import java.util.Map;
-import java.util.function.Supplier;
-import dev.trifold.store.CredentialVendor.Lease;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-
 import dev.trifold.aws.AwsCall;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.error.TrifoldException.Kind;
@@ -14,6 +8,7 @@ import dev.trifold.storage.Location;
 import dev.trifold.storage.SplicingStream;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import dev.trifold.store.CredentialVendor.Lease;
 import dev.trifold.store.objects.ObjectBody;
 import dev.trifold.store.objects.ObjectClient;
 import dev.trifold.store.objects.Retry;
@@ -23,11 +18,15 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -55,16 +54,20 @@ final class S3Objects implements ObjectClient {
 
   private final Set<String> bucketsOfEqualParts = ConcurrentHashMap.newKeySet();
 
-S3Objects(S3Settings settings, Environment environment) {
+  S3Objects(S3Settings settings, Environment environment) {
     this.s3 = new S3Connection(settings, environment);
     this.probe = new ConditionProbe(this::send, this::delete);
   }
 
   static S3Objects leasing(S3Settings settings, Supplier<Lease> lease) {
-    AwsCredentialsProvider lent = () -> {
-      Lease current = lease.get();
-      return AwsSessionCredentials.create(current.require("s3.access-key-id"), current.require("s3.secret-access-key"), current.require("s3.session-token"));
-    };
+    AwsCredentialsProvider lent =
+        () -> {
+          Lease current = lease.get();
+          return AwsSessionCredentials.create(
+              current.require("s3.access-key-id"),
+              current.require("s3.secret-access-key"),
+              current.require("s3.session-token"));
+        };
     return new S3Objects(settings.withoutRole(), new Environment(Map.of(), List.of(lent)));
   }
 
@@ -177,20 +180,23 @@ S3Objects(S3Settings settings, Environment environment) {
   @Override
   public void upload(
       Location file, Storage.Spliced content, SplicingStream.Ranges ranges, Retry retry) {
-    var upload = new MultipartUpload(s3, retry, file, ranges, bucketsOfEqualParts.contains(file.authority()));
+    var upload =
+        new MultipartUpload(
+            s3, retry, file, ranges, bucketsOfEqualParts.contains(file.authority()));
     boolean completed;
     try {
       content.writeTo(upload);
-      completed = upload.complete(whole -> retry.call(() -> send(file, whole, new Precondition.None())));
+      completed =
+          upload.complete(whole -> retry.call(() -> send(file, whole, new Precondition.None())));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
       upload.abort();
-}
-if (!completed) {
-bucketsOfEqualParts.add(file.authority());
-upload(file, content, ranges, retry);
-}
+    }
+    if (!completed) {
+      bucketsOfEqualParts.add(file.authority());
+      upload(file, content, ranges, retry);
+    }
   }
 
   @Override

@@ -1,9 +1,5 @@
 package dev.trifold.store.s3;
 
-import java.util.function.Supplier;
-import dev.trifold.store.CredentialVendor.Lease;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-
 import dev.trifold.aws.AwsKeys;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.TrifoldException;
@@ -16,10 +12,12 @@ import dev.trifold.settings.Settings;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.store.CredentialVendor;
+import dev.trifold.store.CredentialVendor.Lease;
 import dev.trifold.store.VendingStore;
 import dev.trifold.store.objects.ObjectStorage;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 
 /** Amazon S3, and stores that speak its API. Credentials come from the AWS default chain. */
@@ -139,7 +137,11 @@ public final class S3Provider implements VendingStore {
           "Write it like s3://bucket/orders, with no credentials in it.");
     }
     if (bucket.endsWith("--x-s3")) {
-      throw TrifoldException.usage(ErrorCode.BAD_LOCATION, bucket + " is a directory bucket, whose listings are not sorted and cannot start at a name.", "Use a general purpose bucket.");
+      throw TrifoldException.usage(
+          ErrorCode.BAD_LOCATION,
+          bucket
+              + " is a directory bucket, whose listings are not sorted and cannot start at a name.",
+          "Use a general purpose bucket.");
     }
   }
 
@@ -156,11 +158,12 @@ public final class S3Provider implements VendingStore {
   @Override
   public Storage open(Settings settings, Supplier<Lease> lease) {
     return new ObjectStorage(S3Objects.leasing(settingsIn(settings), lease));
-}
+  }
 
-@Override
+  @Override
   public Optional<String> readerSetup() {
-    return Optional.of("outside EMR and Glue, Spark needs --conf spark.hadoop.fs.s3.impl=org.apache.hadoop.fs.s3a.S3AFileSystem");
+    return Optional.of(
+        "outside EMR and Glue, Spark needs --conf spark.hadoop.fs.s3.impl=org.apache.hadoop.fs.s3a.S3AFileSystem");
   }
 
   public ObjectStorage open(S3Settings settings) {

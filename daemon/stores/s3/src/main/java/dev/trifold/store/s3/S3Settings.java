@@ -69,6 +69,14 @@ public record S3Settings(
   }
 
   S3Settings withoutRole() {
-    return new S3Settings(region, endpoint, pathStyle, Optional.empty(), sse, sseKmsKeyId, requesterPays, singleWriter);
+    return new S3Settings(
+        region,
+        endpoint,
+        pathStyle,
+        Optional.empty(),
+        sse,
+        sseKmsKeyId,
+        requesterPays,
+        singleWriter);
   }
 }

@@ -31,7 +31,7 @@ final class StsVendor implements CredentialVendor {
   private final S3Connection s3;
   private final StsClient sts;
   private final boolean isAws;
-private final SessionPolicy policy;
+  private final SessionPolicy policy;
 
   StsVendor(S3Settings settings, Environment environment, String role) {
     this.role = role;
@@ -49,8 +49,7 @@ private final SessionPolicy policy;
             .open(
                 StsClient.builder(), AwsSession.ownEndpoint("STS").or(() -> otherStore), ATTEMPTS);
     isAws = otherStore.isEmpty();
-policy = new SessionPolicy(
-            role.startsWith("arn:aws-") ? role.split(":", -1)[1] : "aws", isAws);
+    policy = new SessionPolicy(role.startsWith("arn:aws-") ? role.split(":", -1)[1] : "aws", isAws);
   }
 
   @Override
@@ -71,12 +70,24 @@ policy = new SessionPolicy(
           .explain(e);
     }
     // DuckDB has no default for it.
-    String region = isAws ? s3.regionOf(folders.get(0).authority()) : s3.client().serviceClientConfiguration().region().id();
-    return new Lease(Map.of("client.region", region, "s3.region", region,
-            "s3.access-key-id", granted.accessKeyId(),
-            "s3.secret-access-key", granted.secretAccessKey(),
-            "s3.session-token", granted.sessionToken(),
-            "s3.session-token-expires-at-ms", Long.toString(granted.expiration().toEpochMilli())),
+    String region =
+        isAws
+            ? s3.regionOf(folders.get(0).authority())
+            : s3.client().serviceClientConfiguration().region().id();
+    return new Lease(
+        Map.of(
+            "client.region",
+            region,
+            "s3.region",
+            region,
+            "s3.access-key-id",
+            granted.accessKeyId(),
+            "s3.secret-access-key",
+            granted.secretAccessKey(),
+            "s3.session-token",
+            granted.sessionToken(),
+            "s3.session-token-expires-at-ms",
+            Long.toString(granted.expiration().toEpochMilli())),
         granted.expiration());
   }
 

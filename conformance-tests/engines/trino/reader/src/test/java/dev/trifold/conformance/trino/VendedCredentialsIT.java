@@ -1,11 +1,10 @@
 package dev.trifold.conformance.trino;
 
-import dev.trifold.testing.FakeOidc;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.trifold.testing.Child;
+import dev.trifold.testing.FakeOidc;
 import dev.trifold.testing.Launcher;
 import dev.trifold.testing.Minio;
 import io.trino.plugin.iceberg.IcebergPlugin;
@@ -47,7 +46,8 @@ class VendedCredentialsIT {
   @Test
   void trinoSignsInEachWayAndReadsWithVendedCredentialsAndNotWithout() throws Exception {
     Path folder = Modules.FOLDER.resolve("vending");
-    try (var minio = new Minio(folder); var provider = new FakeOidc();
+    try (var minio = new Minio(folder);
+        var provider = new FakeOidc();
         Launcher product = Modules.launcher().in(folder).with(minio.environment())) {
       upload(Launcher.root().resolve("examples/bike_trips"), minio);
       Files.writeString(folder.resolve("trifold.yaml"), CONFIG.formatted(provider.issuer()));
@@ -71,12 +71,27 @@ class VendedCredentialsIT {
         assertThatThrownBy(() -> trino.execute(query.formatted("stranger")))
             .hasStackTraceContaining("Status Code: 403");
 
-        trino.createCatalog("client", "iceberg", signingIn(catalog(daemon, minio, true), "trino:poppy", daemon + "/iceberg/v1/oauth/tokens"));
-        trino.createCatalog("company", "iceberg", signingIn(catalog(daemon, minio, true), FakeOidc.CLIENT + ":" + FakeOidc.SECRET, provider.issuer() + "/token"));
-        trino.createCatalog("mistyped", "iceberg", signingIn(catalog(daemon, minio, true), "trino:daisy", daemon + "/iceberg/v1/oauth/tokens"));
+        trino.createCatalog(
+            "client",
+            "iceberg",
+            signingIn(
+                catalog(daemon, minio, true), "trino:poppy", daemon + "/iceberg/v1/oauth/tokens"));
+        trino.createCatalog(
+            "company",
+            "iceberg",
+            signingIn(
+                catalog(daemon, minio, true),
+                FakeOidc.CLIENT + ":" + FakeOidc.SECRET,
+                provider.issuer() + "/token"));
+        trino.createCatalog(
+            "mistyped",
+            "iceberg",
+            signingIn(
+                catalog(daemon, minio, true), "trino:daisy", daemon + "/iceberg/v1/oauth/tokens"));
         assertThat(trino.execute(query.formatted("client")).getOnlyValue()).isEqualTo(174L);
         assertThat(trino.execute(query.formatted("company")).getOnlyValue()).isEqualTo(174L);
-        assertThatThrownBy(() -> trino.execute(query.formatted("mistyped"))).hasStackTraceContaining("invalid_client");
+        assertThatThrownBy(() -> trino.execute(query.formatted("mistyped")))
+            .hasStackTraceContaining("invalid_client");
       }
     }
   }
@@ -94,7 +109,8 @@ class VendedCredentialsIT {
         "s3.path-style-access", "true");
   }
 
-  private static Map<String, String> signingIn(Map<String, String> catalog, String credential, String endpoint) {
+  private static Map<String, String> signingIn(
+      Map<String, String> catalog, String credential, String endpoint) {
     Map<String, String> properties = new HashMap<>(catalog);
     properties.remove("iceberg.rest-catalog.oauth2.token");
     properties.put("iceberg.rest-catalog.oauth2.credential", credential);
