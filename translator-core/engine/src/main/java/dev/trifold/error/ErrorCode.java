@@ -1,6 +1,5 @@
 package dev.trifold.error;
 
-import java.util.UUID;
 import java.util.Locale;
 
 /** The stable name of each cause of an error. Programs match on the labels, so none may change. */
