@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.trifold.cli.BuiltInPlugins;
 import dev.trifold.job.Clients;
+import dev.trifold.spi.TargetSettings;
 import dev.trifold.storage.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,9 +65,51 @@ final class Loads {
             (daemon.cpuSeconds() - cpu) * 1000 / loads);
       }
     }
+    longHistory(launcher, new BigTable(scratch.resolve("long/lake/table"), contents, 10, 10));
     try (var store = new SlowMinio(minio, scratch)) {
       afterCommits(launcher, store, new BigTable(scratch.resolve("remote"), contents, 100, 10));
     }
+  }
+
+  /** With as many snapshots as {@code keep_for} ever keeps. Engines ask for gzip. */
+  private static void longHistory(Path launcher, BigTable table)
+      throws IOException, InterruptedException {
+    for (int i = 0; i < TargetSettings.MAX_KEPT_BY_TIME; i++) {
+      table.append(1);
+    }
+    Usage.of(
+        List.of(
+            launcher.toString(),
+            "sync",
+            table.root().toString(),
+            "--to=iceberg",
+            "--from-version=0",
+            "--keep-for=7d"),
+        Map.of());
+    List<Double> fresh = new ArrayList<>();
+    List<Double> current = new ArrayList<>();
+    int bytes = 0;
+    try (var daemon = new Served(launcher, table.root(), "--to=iceberg", "--poll=1h")) {
+      URI uri = daemon.uri(TABLE);
+      awaitTable(uri);
+      for (int round = -20; round < 20; round++) {
+        table.append(1);
+        for (List<Double> millis : List.of(fresh, current)) {
+          long start = System.nanoTime();
+          URLConnection load = uri.toURL().openConnection();
+          load.setRequestProperty("Accept-Encoding", "gzip");
+          try (InputStream in = load.getInputStream()) {
+            bytes = in.readAllBytes().length;
+          }
+          if (round >= 0) {
+            millis.add((System.nanoTime() - start) / 1e6);
+          }
+        }
+      }
+    }
+    Report.table("Loads of a table of 10,000 snapshots, on local disk", "Case", "Median ms", "kB");
+    Report.row("Of a current table", Report.percentile(current, 50), bytes / 1000);
+    Report.row("Just after a commit", Report.percentile(fresh, 50), bytes / 1000);
   }
 
   private static void afterCommits(Path launcher, SlowMinio store, BigTable table)

@@ -150,7 +150,11 @@ public final class Broker {
           && check.tokenValue().endsWith(SIGNATURE)) {
         check.token(
             new BasicOAuthBearerToken(
-                check.tokenValue(), Set.of(), Long.MAX_VALUE / 2, "trifold", 0L));
+                check.tokenValue(),
+                Set.of(),
+                System.currentTimeMillis() + 3_600_000,
+                "trifold",
+                0L));
       }
     }
 

@@ -57,11 +57,12 @@ class TableListIT extends BrowserFixture {
     String top = "return Math.round(arguments[0].getBoundingClientRect().top)";
     String addLine =
         "document.getElementById('requests').insertAdjacentHTML('beforeend', '<p id=line>x</p>');";
-    Object before = browser.run(addLine + top, row);
+    long before = (Long) browser.run(addLine + top, row);
 
     browser.awaitTexts("#line");
 
-    assertThat(browser.run(top, row)).isEqualTo(before);
+    // The page scrolls by whole pixels, and a line's height is a fraction.
+assertThat((Long) browser.run(top, row)).isBetween(before - 1, before + 1);
   }
 
   @Test

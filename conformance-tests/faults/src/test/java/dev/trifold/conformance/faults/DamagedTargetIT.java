@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import dev.trifold.error.TrifoldException;
+import dev.trifold.iceberg.source.IcebergWriter;
 import dev.trifold.plugins.Format;
+import dev.trifold.storage.LocalStorage;
 import dev.trifold.storage.Location;
+import dev.trifold.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -44,7 +49,7 @@ class DamagedTargetIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
   void harmToAnyFileHealsOrIsReportedAndAFullSyncRepairsIt(Format format) {
     var table = new LocalTable(folder, format);
     table.assertSyncs();
@@ -72,7 +77,7 @@ class DamagedTargetIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
   void clearsTheDraftsThatACrashLeftButNotOneThatMayBeInUse(Format format) throws IOException {
     var table = new LocalTable(folder, format);
     table.assertSyncs("--keep-snapshots", "2");
@@ -99,6 +104,50 @@ class DamagedTargetIT {
               assertThat(each.resolve(".trifold-draft-old")).doesNotExist();
               assertThat(each.resolve(".trifold-draft-new")).exists();
             });
+  }
+
+  @Test
+  void soDoesHarmToAnyFileOfTheDeltaTarget() {
+    Storage storage = new LocalStorage();
+    Location table = Location.of(folder);
+    IcebergWriter writer = IcebergWriter.create(storage, table, 2);
+    for (int i = 0; i < 11; i++) {
+      DataFile file = writer.append("oslo", 1, 2, 3);
+      if (i == 10) {
+        writer.table().newRowDelta().addDeletes(writer.positionDeletes(file, 1)).commit();
+      }
+      assertThat(LocalTable.run(table, Format.DELTA, "sync").status()).isZero();
+    }
+    writer.append("lima", 4);
+    Location target = table.resolve("_delta");
+    Map<Location, byte[]> sound = new TreeMap<>();
+    Folders.filesBelow(storage, target)
+        .forEach(file -> sound.put(file.location(), storage.read(file.location())));
+
+    assertSoftly(
+        softly -> {
+          for (Location file : sound.keySet()) {
+            for (Harm harm : Harm.values()) {
+              storage.deleteTree(target);
+              sound.forEach(storage::write);
+              harm.inflict(storage, file);
+              for (String command : List.of("sync", "verify")) {
+                LocalTable.Outcome ended = LocalTable.run(table, Format.DELTA, command);
+                softly
+                    .assertThat(
+                        ended.status() == 0
+                            || (ended.out() + ended.err()).contains("trifold sync --full"))
+                    .as("%s %s: %s", harm, file.name(), ended)
+                    .isTrue();
+              }
+              LocalTable.run(table, Format.DELTA, "sync", "--full");
+              softly
+                  .assertThat(LocalTable.run(table, Format.DELTA, "verify").toString())
+                  .as("%s %s", harm, file.name())
+                  .contains("ok, equal to");
+            }
+          }
+        });
   }
 
   private static void assertHealsOrIsRepaired(LocalTable table) {

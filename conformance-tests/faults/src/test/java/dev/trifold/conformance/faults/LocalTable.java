@@ -78,6 +78,10 @@ final class LocalTable {
   }
 
   Outcome run(String command, String... flags) {
+    return run(location, format, command, flags);
+  }
+
+  static Outcome run(Location location, Format format, String command, String... flags) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
     String[] arguments =

@@ -85,7 +85,9 @@ public abstract class ProcessContract {
     for (int race = 1; race <= races() || (shared == 0 && race <= races() + SPARE_RACES); race++) {
       // The later two see more commits, so the first to finish may leave work for them.
       table.commit(BACKLOG + random.nextInt(BACKLOG));
+      Set<String> held = table.namesOfOurs();
       List<Child> racers = new ArrayList<>(List.of(table.startSync(), table.startSync()));
+      table.awaitNewFiles(racers.get(0), held, 1);
       table.commit(1 + random.nextInt(BACKLOG));
       List<StoredFile> before = Folders.sourceFiles(storage(), table.location);
       racers.addAll(List.of(table.startSync(), table.startSync()));

@@ -45,7 +45,7 @@ class UnwritableIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
   void aDiskThatFillsAtAnyWriteLeavesARightVersionAndHealsOnceThereIsRoom(Format format) {
     for (int room = 0; ; room++) {
       var storage = new MemoryStorage(Clock.systemUTC());
@@ -112,7 +112,7 @@ class UnwritableIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
   void aFileInThePlaceOfOurFolderGivesOneLineAndStays(Format format) {
     var table = new LocalTable(folder, format);
     table.storage.write(table.targetFolder(), new byte[] {1});

@@ -12,6 +12,9 @@ import java.util.stream.Stream;
  * says whether it was.
  */
 public interface HiveTable {
+  /** The parameter that each of our own entries has. */
+  String MARK = "trifold.entry-version";
+
   String name();
 
   Map<String, String> parameters();
@@ -44,7 +47,7 @@ public interface HiveTable {
                     Stream.of("table_type", "spark.sql.sources.provider", "classification")
                         .anyMatch(key -> name.equalsIgnoreCase(parameters().get(key))))
             .findFirst()
-            .filter(any -> !OwnEntry.isMarked(this));
+            .filter(any -> !parameters().containsKey(MARK));
     Optional<Location> metadata =
         Optional.ofNullable(parameters().get(TableDefinition.METADATA_LOCATION))
             .filter(

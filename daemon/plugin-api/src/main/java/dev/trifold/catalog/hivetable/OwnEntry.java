@@ -14,7 +14,7 @@ import java.util.TreeMap;
 /** A table that we created. Its {@code trifold.} parameters say whose it is, and how new. */
 final class OwnEntry {
   private static final String PREFIX = "trifold.";
-  private static final String LAYOUT = PREFIX + "entry-version";
+  private static final String LAYOUT = HiveTable.MARK;
   private static final String SOURCE = PREFIX + "source";
   private static final String TARGET = PREFIX + "target";
   private static final String TABLE_ID = PREFIX + "delta-table-id";
@@ -105,10 +105,6 @@ final class OwnEntry {
     parameters.putAll(commitOf(publication));
     partitions.ifPresent(digest -> parameters.put(PARTITIONS, digest));
     return parameters;
-  }
-
-  static boolean isMarked(HiveTable table) {
-    return table.parameters().containsKey(LAYOUT);
   }
 
   HiveTable table() {
