@@ -37,6 +37,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
 
+    <skipped.long>long</skipped.long>
     <aircompressor.version>2.0.3</aircompressor.version>
     <caffeine.version>3.2.4</caffeine.version>
     <avro.version>1.12.2</avro.version>
@@ -124,6 +125,7 @@
           <version>${surefire.version}</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <excludedGroups>${skipped.long}</excludedGroups>
             <environmentVariables>
               <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>
               <AWS_SECRET_ACCESS_KEY>test</AWS_SECRET_ACCESS_KEY>
@@ -142,6 +144,7 @@
           <version>${surefire.version}</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <excludedGroups>${skipped.long}</excludedGroups>
             <environmentVariables>
               <AWS_ACCESS_KEY_ID>test</AWS_ACCESS_KEY_ID>
               <AWS_SECRET_ACCESS_KEY>test</AWS_SECRET_ACCESS_KEY>
@@ -197,6 +200,14 @@
       </build>
     </profile>
 
+    <!-- The suites that take longest. One that is named runs without this. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <skipped.long>none-is-skipped</skipped.long>
+      </properties>
+    </profile>
+
     <!-- With -Dtest or -Dit.test, only the named tests run, not all those of the other kind. -->
     <profile>
       <id>named-tests</id>
@@ -206,6 +217,7 @@
         </property>
       </activation>
       <properties>
+        <skipped.long>none-is-skipped</skipped.long>
         <it.test>none</it.test>
         <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
       </properties>
@@ -218,6 +230,7 @@
         </property>
       </activation>
       <properties>
+        <skipped.long>none-is-skipped</skipped.long>
         <test>none</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>

@@ -18,7 +18,7 @@
     <glue.hudi.version>0.15.0</glue.hudi.version>
     <!-- A Spark on tiny tables keeps only one core busy. -->
     <forkCount>2</forkCount>
-    <excluded.tags>python,long</excluded.tags>
+    <excluded.tags>python</excluded.tags>
   </properties>
 
   <dependencies>
@@ -102,7 +102,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>${test.jvm.options} "@${project.basedir}/jvm.options"</argLine>
-          <excludedGroups>${excluded.tags}</excludedGroups>
+          <excludedGroups>${excluded.tags},${skipped.long}</excludedGroups>
           <systemPropertyVariables>
             <trifold.version>${project.version}</trifold.version>
           </systemPropertyVariables>
@@ -168,11 +168,11 @@
   </build>
 
   <profiles>
-    <!-- The longest suites, delta-rs and PyIceberg. Give the interpreters with -Ddeltars.python and -Dpyiceberg.python. -->
+    <!-- delta-rs and PyIceberg. Give the interpreters with -Ddeltars.python and -Dpyiceberg.python. -->
     <profile>
       <id>python</id>
       <properties>
-        <excluded.tags/>
+        <excluded.tags>none-is-skipped</excluded.tags>
       </properties>
     </profile>
   </profiles>

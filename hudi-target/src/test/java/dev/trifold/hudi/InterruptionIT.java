@@ -29,11 +29,13 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Stops a syncer at each of its storage calls in turn, and reads the table after every write. */
+@Tag("long")
 class InterruptionIT {
   private static final int KEEP = 1;
 

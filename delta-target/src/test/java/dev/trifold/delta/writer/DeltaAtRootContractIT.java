@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.junit.jupiter.api.Tag;
 
+@Tag("long")
 class DeltaAtRootContractIT extends DeltaTargetContractTest {
   @Override
   protected TargetSettings settings() {

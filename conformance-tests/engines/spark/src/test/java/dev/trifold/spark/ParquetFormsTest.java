@@ -24,6 +24,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * right as a copy. The tables are those of {@code FormTables}, in the tests of the Parquet module.
  */
 @ExtendWith(Lake.Shared.class)
+@Tag("long")
 class ParquetFormsTest {
   private static final List<String> FLAT = List.of("", "_required");
   private static final List<String> NESTED = List.of("_struct", "_array", "_map");

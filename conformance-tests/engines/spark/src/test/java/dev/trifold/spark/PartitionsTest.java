@@ -9,12 +9,14 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RuntimeConfig;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(Lake.Shared.class)
+@Tag("long")
 class PartitionsTest {
   private static final String PREFIX_ANALYSIS =
       "hoodie.datasource.read.file.index.listing.partition-path-prefix.analysis.enabled";

@@ -5,12 +5,14 @@ import static dev.trifold.spark.Format.ICEBERG;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @ExtendWith(Lake.Shared.class)
+@Tag("long")
 class RandomHistoryTest {
   static Stream<Arguments> histories() {
     return RandomHistory.seeds()

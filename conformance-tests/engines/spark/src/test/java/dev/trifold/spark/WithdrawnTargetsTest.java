@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ExtendWith(Lake.Shared.class)
 class WithdrawnTargetsTest {
   @ParameterizedTest
-  @EnumSource(value = Format.class, mode = EnumSource.Mode.EXCLUDE, names = "DELTA")
+  @EnumSource(Format.class)
   @GlueReaders
   void sparkThrowsOnAWithdrawnTargetAndReadsItAfterTheRemedy(Format format, Lake lake) {
     SyncedTable table =

@@ -16,8 +16,10 @@ import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.iceberg.DataFile;
+import org.junit.jupiter.api.Tag;
 
 /** The kills and races of the Delta target, which follows an Iceberg table. */
+@Tag("long")
 class IcebergSourceProcessIT extends LocalProcessIT {
   @Override
   WatchedTable newTable(Location location, Random random) {

@@ -8,7 +8,9 @@ import dev.trifold.store.objects.ObjectStorage;
 import dev.trifold.store.s3.S3Provider;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 
+@Tag("long")
 class S3ProcessIT extends ProcessContract {
   private final S3Server server = new S3Server();
   private final ObjectStorage stores =
