@@ -43,6 +43,7 @@ public final class ClassArchiveWarmup {
       run("sync", table);
     }
     run("sync", table, "--json");
+    run("sync", table, "--full", "--to", "iceberg");
     run("sync", table, "--full", "--to", "iceberg,hudi");
     run("sync", table, "--full", "--dry-run");
     run("check", table);

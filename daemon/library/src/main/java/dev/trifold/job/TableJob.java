@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -202,7 +203,7 @@ public record TableJob(
 
   public List<Verification> verify(List<TargetProvider> targets, boolean footers) {
     var files = new ParquetFiles(context, SharedFooters.NONE);
-    Map<Long, Source.Audit> audits = new HashMap<>();
+    Map<Long, Supplier<Source.Audit>> audits = new HashMap<>();
     return targets.stream()
         .map(
             provider ->

@@ -1,5 +1,6 @@
 package dev.trifold.delta.writer;
 
+import com.ethlo.time.ITU;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.trifold.model.Column;
@@ -13,19 +14,14 @@ import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an add's {@code stats}. For one thread. */
 final class StatsEncoder {
   private static final long MICROS_PER_DAY = 86_400_000_000L;
-  private static final DateTimeFormatter MILLISECONDS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT);
 
   /**
    * A leaf, with the physical names of the structs around it, and its place among the partition
@@ -153,7 +149,7 @@ final class StatsEncoder {
       return null;
     }
     Instant rounded = Instant.ofEpochMilli(Math.floorDiv(upper ? micros + 999 : micros, 1000));
-    return MILLISECONDS.format(LocalDateTime.ofInstant(rounded, ZoneOffset.UTC))
-        + (type == Simple.TIMESTAMP ? "Z" : "");
+    String text = ITU.formatUtcMilli(rounded.atOffset(ZoneOffset.UTC));
+    return type == Simple.TIMESTAMP ? text : text.substring(0, text.indexOf('Z'));
   }
 }

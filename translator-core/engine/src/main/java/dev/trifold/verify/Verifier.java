@@ -11,22 +11,28 @@ import dev.trifold.spi.Source;
 import dev.trifold.spi.SourceLog;
 import dev.trifold.spi.TargetCommit;
 import dev.trifold.spi.TargetRef;
+import dev.trifold.storage.ParallelCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 
 /** One verification of one target. It changes nothing. */
 public final class Verifier {
   private static final int MAX_NAMED = 10;
+
+  /** With a million files, a smaller heap may not hold the read-back and the audit together. */
+  private static final long HEAP_FOR_BOTH = 2L << 30;
 
   private final Source source;
   private final DataFiles dataFiles;
   private final TargetRef target;
 
   private final boolean footers;
-  private final Map<Long, Source.Audit> audits;
+  private final Map<Long, Supplier<Source.Audit>> audits;
 
   private final List<String> differences = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
@@ -40,7 +46,7 @@ public final class Verifier {
       DataFiles dataFiles,
       TargetRef target,
       boolean footers,
-      Map<Long, Source.Audit> audits) {
+      Map<Long, Supplier<Source.Audit>> audits) {
     this.audits = audits;
     this.source = source;
     this.dataFiles = dataFiles;
@@ -61,7 +67,7 @@ public final class Verifier {
       DataFiles dataFiles,
       TargetRef target,
       boolean footers,
-      Map<Long, Source.Audit> audits) {
+      Map<Long, Supplier<Source.Audit>> audits) {
     var verifier = new Verifier(source, dataFiles, target, footers, audits);
     Optional<TrifoldException> error = Optional.empty();
     try {
@@ -92,24 +98,26 @@ public final class Verifier {
       head = OptionalLong.of(source.open(Optional.empty()).head());
       return;
     }
-    if (compareTarget(target.admin().readBack())) {
-      // The read-back is let go by now, so that the two never share the heap.
-      Source.Audit audit = audits.computeIfAbsent(version.orElseThrow(), source::audit);
-      audit.differences().forEach(this::differ);
-      audit.unavailable().map(Text::oneLine).ifPresent(warnings::add);
-    }
+    compareTarget(target.admin().readBack())
+        .map(Supplier::get)
+        .ifPresent(
+            audit -> {
+              audit.differences().forEach(this::differ);
+              audit.unavailable().map(Text::oneLine).ifPresent(warnings::add);
+            });
   }
 
-  /** Returns false if there is no version to compare with. */
-  private boolean compareTarget(ReadBack back) {
+  /** Gives the audit of the version that it compared with, if there is one. */
+  private Optional<Supplier<Source.Audit>> compareTarget(ReadBack back) {
     Position position = back.position();
     version = OptionalLong.of(position.version());
     SourceLog log = source.open(Optional.of(position));
     head = OptionalLong.of(log.head());
     if (log.match(position) == SourceLog.Match.OTHER_TABLE) {
       differ("The source table is not the one that was synced: it was dropped and made again.");
-      return false;
+      return Optional.empty();
     }
+    Supplier<Source.Audit> audit = audits.computeIfAbsent(position.version(), this::startAudit);
     Update snapshot = log.snapshot(position.version(), target.provider().descriptor().detail());
     SchemaComparison.run(
         target.provider().shown(snapshot.state(), !back.partitionBy().isEmpty()),
@@ -125,7 +133,16 @@ public final class Verifier {
                 target.provider().descriptor().detail(),
                 this::differ)
             .run(snapshot.changes());
-    return true;
+    return Optional.of(audit);
+  }
+
+  /** It runs beside the comparison if there is room, and otherwise when its result is asked for. */
+  private Supplier<Source.Audit> startAudit(long of) {
+    var audit = new FutureTask<>(() -> source.audit(of));
+    if (Runtime.getRuntime().maxMemory() >= HEAP_FOR_BOTH) {
+      target.context().ioExecutor().offer(audit);
+    }
+    return () -> ParallelCalls.await(audit);
   }
 
   private void differ(String difference) {
