@@ -59,7 +59,7 @@ final class DeltaReadBack {
     first.changes().close();
     TableState state = first.state();
     List<String> leaves = Column.leavesOf(state.schema()).stream().map(Column::name).toList();
-    var limits = new DeltaReaderLimits(state.schema(), !state.partitionBy().isEmpty());
+    var limits = new DeltaReaderLimits(state, !state.partitionBy().isEmpty());
     return new ReadBack(
         header.position(),
         ReadBack.columnsOf(state.schema()),

@@ -40,17 +40,26 @@ final class DeltaReaderLimits {
           Simple.DATE,
           Simple.BOOLEAN);
 
+  /** Spark takes a column of such a name for one by which it applies deletion vectors. */
+  private static final Set<String> SPARKS_COLUMNS =
+      Set.of("__delta_internal_is_row_deleted", "__delta_internal_row_index");
+
+  private static final Set<String> SPARKS_COLUMNS_WITH_VECTORS =
+      Set.of("_metadata", "_tmp_metadata_row_index");
+
   private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
   private record Cause(ErrorCode code, String clause) {}
 
   private final Set<String> ofBytes = new HashSet<>();
-  private final boolean partitioned;
+  private final Set<String> partitionColumns = new HashSet<>();
 
-  DeltaReaderLimits(Type.Struct schema, boolean partitioned) {
-    this.partitioned = partitioned;
-    for (Column column : Column.allOf(schema)) {
+  DeltaReaderLimits(TableState state, boolean partitioned) {
+    if (partitioned) {
+      state.partitionBy().forEach(column -> partitionColumns.add(column.name()));
+    }
+    for (Column column : Column.allOf(state.schema())) {
       if (column.type() == Simple.BINARY) {
         ofBytes.add(column.name());
       }
@@ -74,6 +83,20 @@ final class DeltaReaderLimits {
             ErrorCode.UNSUPPORTED_TYPE,
             "The Delta target does not take the variant column " + column.name() + ".",
             "Store it as JSON text.");
+      }
+    }
+  }
+
+  static void checkReservedNames(TableState state, boolean hasVectors) {
+    for (Type.Field column : state.schema().fields()) {
+      if (SPARKS_COLUMNS.contains(column.name())
+          || (hasVectors && SPARKS_COLUMNS_WITH_VECTORS.contains(column.name()))) {
+        throw TrifoldException.unsupported(
+            ErrorCode.AMBIGUOUS_COLUMN_NAME,
+            "Spark would take column "
+                + column.name()
+                + " for its own, by which it leaves out deleted rows.",
+            "Rename it.");
       }
     }
   }
@@ -158,7 +181,16 @@ final class DeltaReaderLimits {
           new Cause(
               ErrorCode.UUID_COLUMN, "the file has a UUID's bytes, and Delta has only its text");
       case IMPLIED_VALUE -> implied();
-      case ABSENT_PARTITION -> partitioned ? null : implied();
+      case OTHER_THAN_PARTITION ->
+          partitionColumns.contains(hazard.column())
+              ? null
+              : new Cause(
+                  ErrorCode.IMPLIED_VALUE, "the file has other values in it than its partition");
+      case HOLLOW_STRUCT ->
+          new Cause(
+              ErrorCode.IMPLIED_VALUE,
+              "the file has none of its present fields, so Spark takes it for null");
+      case ABSENT_PARTITION -> partitionColumns.contains(hazard.column()) ? null : implied();
       case NANOSECONDS -> new Cause(ErrorCode.TIMESTAMP_UNIT, "its timestamps are in nanoseconds");
       case LEGACY_CALENDAR ->
           new Cause(

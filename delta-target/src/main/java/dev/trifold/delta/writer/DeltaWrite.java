@@ -182,6 +182,7 @@ final class DeltaWrite implements Write {
             .orElseGet(() -> UUID.randomUUID().toString());
     boolean hasVectors =
         ledger.hasVectors() || (incremental && base.orElseThrow().contents().hasVectors());
+    DeltaReaderLimits.checkReservedNames(state, hasVectors);
     ObjectNode metadata = DeltaActions.metadata(id, state, layout, hasVectors);
     var header =
         new CommitHeader(

@@ -62,7 +62,7 @@ final class SharedOrCopied {
     this.version = log.head().version() + 1;
     this.rewrite = log.wishes().rewrite();
     this.mayGoById = mayGoById(log);
-    this.limits = new DeltaReaderLimits(state.schema(), layout.partitioned());
+    this.limits = new DeltaReaderLimits(state, layout.partitioned());
     this.ofCopies = layoutOfCopies(state, layout);
     this.copiesMisfits = isSettled && rewrite != Rewrite.NEVER;
   }

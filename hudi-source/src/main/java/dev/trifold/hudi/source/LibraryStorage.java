@@ -1,8 +1,10 @@
 package dev.trifold.hudi.source;
 
+import dev.trifold.error.TrifoldException;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
+import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.io.SeekableDataInputStream;
@@ -30,6 +34,12 @@ public final class LibraryStorage extends HoodieStorage {
   public static final String TABLE = "file:/table";
 
   private static final int BUFFER_BYTES = 1 << 16;
+
+  /** TRUNCATE deletes the index definitions, and an update of the properties leaves a backup. */
+  private static final Set<String> OPTIONAL_FILES =
+      Set.of(
+          HoodieTableMetaClient.INDEX_DEFINITION_FILE_NAME,
+          HoodieTableConfig.HOODIE_PROPERTIES_FILE);
 
   private final Storage storage;
   private final Location table;
@@ -52,10 +62,23 @@ public final class LibraryStorage extends HoodieStorage {
     return below.isEmpty() ? table : table.resolve(below.substring(1));
   }
 
+  /**
+   * Hudi does without some files if it is told that they are missing. It is never told so of a
+   * commit, which it would skip, and so show the files that it hid.
+   */
   @Override
-  public InputStream open(StoragePath path) {
-    // Throws no FileNotFoundException, on which Hudi skips a commit and shows the files it hid.
-    return storage.open(locationOf(path));
+  public InputStream open(StoragePath path) throws FileNotFoundException {
+    if (!OPTIONAL_FILES.contains(path.getName())) {
+      return storage.open(locationOf(path));
+    }
+    try {
+      return new ByteArrayInputStream(storage.read(locationOf(path)));
+    } catch (TrifoldException e) {
+      if (e.kind() != TrifoldException.Kind.NOT_FOUND) {
+        throw e;
+      }
+      throw new FileNotFoundException(path.toString());
+    }
   }
 
   @Override

@@ -133,7 +133,12 @@ final class PartitionPaths {
     if (text.equals(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH)) {
       return null;
     }
-    text = escaped ? PartitionPathEncodeUtils.unescapePathName(text) : text;
+    String plain = PartitionPathEncodeUtils.unescapePathName(text);
+    // Hudi's Spark reader decodes a folder whatever the table says, and its other readers do not.
+    if (!escaped && !plain.equals(text)) {
+      throw new IllegalArgumentException("may or may not be escaped");
+    }
+    text = plain;
     return switch ((Type.Simple) column.type()) {
       case INT -> Integer.valueOf(text);
       case LONG -> Long.valueOf(text);

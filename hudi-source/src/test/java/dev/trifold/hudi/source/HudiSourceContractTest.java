@@ -1,5 +1,6 @@
 package dev.trifold.hudi.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class HudiSourceContractTest extends SourceContract {
+  private static final String PROPERTIES = ".hoodie/hoodie.properties";
+
   private HudiWriter writer;
 
   @Override
@@ -49,5 +52,27 @@ class HudiSourceContractTest extends SourceContract {
 
     assertThatThrownBy(() -> apply(head(), new HashSet<>()))
         .hasMessageContaining("which is missing");
+  }
+
+  @Test
+  void doesWithoutTheIndexDefinitionsThatItsPropertiesName() {
+    List<Location> files = append(2);
+    setProperty("hoodie.table.index.defs.path=.hoodie/.index_defs/index.json");
+
+    assertThat(apply(head(), new HashSet<>())).containsExactlyInAnyOrderElementsOf(files);
+  }
+
+  @Test
+  void readsTheBackupOfPropertiesWhoseWriterDied() {
+    List<Location> files = append(2);
+    storage.write(table.resolve(PROPERTIES + ".backup"), storage.read(table.resolve(PROPERTIES)));
+    storage.delete(List.of(table.resolve(PROPERTIES)));
+
+    assertThat(apply(head(), new HashSet<>())).containsExactlyInAnyOrderElementsOf(files);
+  }
+
+  private void setProperty(String line) {
+    Location file = table.resolve(PROPERTIES);
+    storage.write(file, (new String(storage.read(file), UTF_8) + line + "\n").getBytes(UTF_8));
   }
 }

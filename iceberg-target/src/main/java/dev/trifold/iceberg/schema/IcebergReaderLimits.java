@@ -188,6 +188,8 @@ public final class IcebergReaderLimits {
               ARROW_VIEW,
               FALSE_SIZE,
               NARROWER_NUMBER,
+              OTHER_THAN_PARTITION,
+              HOLLOW_STRUCT,
               STORED_NAMES,
               UNREAD_FOOTER ->
               null;

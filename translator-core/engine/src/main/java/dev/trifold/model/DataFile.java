@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param hazards what its footer shows. The engine adds them and the layout; a source's log gives
  *     neither.
  * @param implied by field id, the values of columns that partition this file but not the table.
- *     Readers take them if the file lacks the column.
+ *     Readers take them in place of what the file holds.
  */
 public record DataFile(
     Location location,
@@ -75,8 +75,12 @@ public record DataFile(
 
   /** What the source's readers give for a field that the file lacks, unless that is null. */
   public Optional<Object> valueIfAbsent(Type.Field field) {
-    return Optional.ofNullable(implied.get(field.id().orElse(-1)))
-        .or(field.reading()::initialDefault);
+    return partitionValueOf(field).or(field.reading()::initialDefault);
+  }
+
+  /** Present for a column that partitions this file but not the table. */
+  public Optional<Object> partitionValueOf(Type.Field column) {
+    return Optional.ofNullable(implied.get(column.id().orElse(-1)));
   }
 
   public long deletedRows() {

@@ -101,6 +101,12 @@ public record Hazard(Kind kind, String column, Map<List<String>, OptionalInt> fi
     STORED_UUID,
     /** The file lacks a column for which the source's readers give a value, and not null. */
     IMPLIED_VALUE,
+    /**
+     * The file has other values in a column than its partition, by which the source's readers go.
+     */
+    OTHER_THAN_PARTITION,
+    /** The file has none of a struct's present fields, yet the source's readers give the struct. */
+    HOLLOW_STRUCT,
     /** The table goes only by field ids, so the file may call its columns anything. */
     STORED_NAMES,
     /** The footer was not opened, so the file may have any hazard that only a footer shows. */

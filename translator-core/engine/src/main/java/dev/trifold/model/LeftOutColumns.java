@@ -64,6 +64,12 @@ public final class LeftOutColumns {
       }
     }
     for (Column dropped : earlier.values()) {
+      // It may be the last field of its struct that some file has.
+      if (dropped.path().size() > 1
+          && dropped.field().reading().goesOnlyById()
+          && !earlier.containsKey(dropped.physicalPath().subList(0, dropped.path().size() - 1))) {
+        return false;
+      }
       add(dropped.physicalPath());
       if (byName) {
         add(pathInCopy(dropped));

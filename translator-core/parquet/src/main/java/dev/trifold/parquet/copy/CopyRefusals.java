@@ -63,6 +63,15 @@ final class CopyRefusals {
         Remedies.rewriteInSpark(""));
   }
 
+  static TrifoldException hollowStruct(Location file, String column) {
+    return refusal(
+        ErrorCode.IMPLIED_VALUE,
+        file,
+        column,
+        "the file has none of its present fields, and Trifold fills in only one of a primitive type",
+        Remedies.rewriteInSpark(""));
+  }
+
   static TrifoldException unknownCodec(Location file, String column, CompressionCodec codec) {
     return refusal(
         ErrorCode.UNSUPPORTED_FILE_FORMAT,

@@ -117,7 +117,7 @@ final class SchemaPlanner {
     List<CopiedField> implied = new ArrayList<>();
     for (int i = 0; i < matches.size(); i++) {
       SchemaNode read = matches.get(i).read();
-      if (read != null) {
+      if (read != null && file.partitionValueOf(matches.get(i).field()).isEmpty()) {
         fieldsByNode.put(read, i);
       } else if (!root || !isPartition(i)) {
         Field wanted = place.wanted().type().children().get(i);
@@ -145,7 +145,8 @@ final class SchemaPlanner {
       children.addAll(constants());
     }
     if (children.isEmpty()) {
-      children.add(placeholder(place));
+      boolean isHollow = !root && state.schema().fields().get(0).reading().goesOnlyById();
+      children.add(isHollow ? standIn(place, absent) : placeholder(place));
     }
     return new CopiedField(element.setNum_children(children.size()), children, null, absent);
   }
@@ -254,15 +255,33 @@ final class SchemaPlanner {
             element, node.children().stream().map(child -> verbatim(variant, child)).toList());
   }
 
-  /** It takes the struct's nullness from one of the leaves that are left out, and no value. */
   private CopiedField placeholder(Place struct) {
     boolean numbered = layout.schema().fields().get(0).id().isPresent();
     OptionalInt id =
         numbered ? OptionalInt.of(FIRST_PLACEHOLDER_ID - placeholders++) : OptionalInt.empty();
     SchemaElement leaf = label(ParquetTypes.primitive(Simple.INT), PLACEHOLDER, id, OPTIONAL);
-    if (struct.path().isEmpty()) {
-      return CopiedField.leaf(leaf, new CopiedColumn.Repeated(leaf, null));
-    }
+    return struct.path().isEmpty()
+        ? CopiedField.leaf(leaf, new CopiedColumn.Repeated(leaf, null))
+        : nullsIn(struct, leaf);
+  }
+
+  /**
+   * One of the absent fields, written out. Spark reads a struct as null if the file has none of the
+   * fields that it asks for, which a placeholder does not cure.
+   */
+  private CopiedField standIn(Place struct, List<Field> absent) {
+    Field field =
+        absent.stream()
+            .filter(each -> each.type().children().isEmpty() && each.type() != Simple.VARIANT)
+            .findFirst()
+            .orElseThrow(() -> CopyRefusals.hollowStruct(file.location(), struct.column()));
+    absent.remove(field);
+    return nullsIn(
+        struct, label(ParquetTypes.primitive(field.type()), field.name(), field.id(), OPTIONAL));
+  }
+
+  /** It takes the struct's nullness from one of the leaves that are left out, and no value. */
+  private CopiedField nullsIn(Place struct, SchemaElement leaf) {
     SchemaNode witness = struct.node().leaves().findFirst().orElseThrow(() -> otherType(struct));
     return CopiedField.leaf(
         leaf,

@@ -162,6 +162,9 @@ final class FooterHazards {
         value(field, read, column, path, false);
       }
     }
+    if (known.isEmpty() && !path.isEmpty() && schema.fields().get(0).reading().goesOnlyById()) {
+      report(Kind.HOLLOW_STRUCT, prefix.substring(0, prefix.length() - 1));
+    }
     for (SchemaNode child : group.children()) {
       if (!known.contains(child)) {
         Map<List<String>, OptionalInt> inside = new LinkedHashMap<>();

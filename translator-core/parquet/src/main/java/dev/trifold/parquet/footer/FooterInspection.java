@@ -126,6 +126,12 @@ final class FooterInspection {
       if (columns.leafOf(column) == null) {
         Hazard.ofAbsentPartition(column, file.partition().get(i), hazards);
       }
+      checkHoldsOnly(column, file.partition().get(i));
+    }
+    if (!file.implied().isEmpty()) {
+      for (Field column : state.schema().fields()) {
+        file.partitionValueOf(column).ifPresent(value -> checkHoldsOnly(column, value));
+      }
     }
     return logged
         .with(
@@ -133,6 +139,19 @@ final class FooterInspection {
             logged.rows(),
             ColumnStats.padded(Arrays.copyOf(stats, described), stats.length))
         .laidOut(new FileLayout(known.rowGroupOffsets(), Arrays.copyOf(bytes, described)));
+  }
+
+  /** A footer's bounds of zero and NaN do not tell a float's value. */
+  private void checkHoldsOnly(Field column, @Nullable Object value) {
+    FooterHazards.Leaf leaf = columns.leafOf(column);
+    if (leaf == null || value instanceof Float || value instanceof Double) {
+      return;
+    }
+    var totals = new ChunkTotals(StoredColumn.of(footer.metadata(), leaf.node()), column.type());
+    var only = new ColumnStats(value, value, value == null ? rows : 0);
+    if (refute(only, column.type(), leaf, totals) != null) {
+      hazards.add(new Hazard(Hazard.Kind.OTHER_THAN_PARTITION, column.name()));
+    }
   }
 
   private ColumnStats unlessRefuted(
@@ -155,7 +174,10 @@ final class FooterInspection {
 
   private ColumnStats inCopy(Column leaf, ColumnStats claimed, boolean dropsRows) {
     StoredColumn stored = storageOf(leaf.field());
-    if (stored != null && state.isPartitionedBy(leaf)) {
+    if (stored != null
+        && (state.isPartitionedBy(leaf)
+            || (file.partitionValueOf(leaf.field()).isPresent()
+                && hazards.contains(new Hazard(Hazard.Kind.OTHER_THAN_PARTITION, leaf.name()))))) {
       return ColumnStats.UNKNOWN;
     }
     Long nulls = dropsRows && !Long.valueOf(0).equals(claimed.nulls()) ? null : claimed.nulls();
