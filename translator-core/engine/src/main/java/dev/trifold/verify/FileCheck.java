@@ -48,6 +48,30 @@ final class FileCheck {
     }
   }
 
+  /** A target may leave out a file of no rows. Safe for many threads. */
+  Optional<String> ofUnlisted(DataFile file) {
+    boolean isEmpty;
+    try {
+      isEmpty =
+          file.rows().orElse(0) == 0
+              && dataFiles
+                      .inspect(logged.state(), file, Detail.FILES)
+                      .corrected()
+                      .rows()
+                      .orElseThrow()
+                  == 0;
+    } catch (TrifoldException e) {
+      if (e.kind() == TrifoldException.Kind.TRANSIENT) {
+        throw e;
+      }
+      isEmpty = false;
+    }
+    return isEmpty
+        ? Optional.empty()
+        : Optional.of(
+            file.location().display() + " is in the source's version, but is not listed.");
+  }
+
   /** Returns the differences. Safe for many threads. */
   List<String> run(DataFile expected, long storedBytes, ReadBack.Listed listed) {
     String name = expected.location().display();

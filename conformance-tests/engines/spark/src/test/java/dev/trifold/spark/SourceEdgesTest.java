@@ -73,9 +73,27 @@ class SourceEdgesTest {
     assertRight(table, "delta");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"never", "all"})
+  void aPartitionThatHudiHasEmptiedIsNoMaximum(String rewrite, Lake lake) {
+    SourceTable table = hudiTableWith("20", "INT", lake);
+    table.sql("INSERT INTO $t VALUES (2, 10)");
+    table.run("sync", "--rewrite=" + rewrite).assertStatus(0);
+
+    table.sql("DELETE FROM $t WHERE id = 1");
+
+    table.run("sync", "--rewrite=" + rewrite).assertStatus(0);
+    assertRight(table, "iceberg", "delta");
+    for (String target : List.of("iceberg", "delta")) {
+      assertThat(table.read(target).selectExpr("max(p)").first().getInt(0))
+          .as(target)
+          .isEqualTo(10);
+    }
+  }
+
   @Test
   void aTruncatedHudiTableIsEmpty(Lake lake) {
-    SourceTable table = hudiTableWith("'east'", lake);
+    SourceTable table = hudiTableWith("'east'", "STRING", lake);
     table.run("sync").assertStatus(0);
 
     table.sql("TRUNCATE TABLE $t");
@@ -90,7 +108,7 @@ class SourceEdgesTest {
 
   @Test
   void aFolderThatHudisReadersDecodeDifferentlyIsRefused(Lake lake) {
-    SourceTable table = hudiTableWith("'100% wool'", lake);
+    SourceTable table = hudiTableWith("'100% wool'", "STRING", lake);
     table.run("sync").assertStatus(0);
     assertRight(table, "iceberg", "delta");
 
@@ -99,10 +117,12 @@ class SourceEdgesTest {
     assertThat(table.run("sync").assertStatus(3).toString()).contains("p=a%20b", "urlencode=true");
   }
 
-  private static SourceTable hudiTableWith(String partition, Lake lake) {
+  private static SourceTable hudiTableWith(String partition, String type, Lake lake) {
     SourceTable table = lake.source(Format.HUDI);
     table.sql(
-        "CREATE TABLE $t (id BIGINT, p STRING) USING hudi PARTITIONED BY (p) LOCATION '$p' TBLPROPERTIES (primaryKey = 'id')");
+        "CREATE TABLE $t (id BIGINT, p "
+            + type
+            + ") USING hudi PARTITIONED BY (p) LOCATION '$p' TBLPROPERTIES (primaryKey = 'id')");
     table.sql("INSERT INTO $t VALUES (1, " + partition + ")");
     return table;
   }
