@@ -228,10 +228,12 @@ final class FileLedger implements AutoCloseable {
         held.copy().map(name -> folder.copies().resolve(name.text())).orElse(source));
   }
 
+  /** All null for a file with no live row, since Spark takes MIN and MAX from these values. */
   private Map<String, @Nullable String> partitionOf(DataFile file) {
+    boolean hasRows = file.rows().orElseThrow() > file.deletedRows();
     Map<String, @Nullable String> texts = new LinkedHashMap<>();
     for (int i = 0; i < partitionKeys.size(); i++) {
-      Object value = file.partition().get(i);
+      Object value = hasRows ? file.partition().get(i) : null;
       texts.put(
           partitionKeys.get(i),
           value == null

@@ -89,25 +89,12 @@ final class SharedOrCopied {
     return rewrite != Rewrite.NEVER;
   }
 
-  /**
-   * Takes the copies that may be kept, and whether they may be taken for sound. A file of no rows
-   * is left out, since Spark would count its partition's value in MIN and MAX.
-   */
+  /** Takes the copies that may be kept, and whether they may be taken for sound. */
   List<Resolved> resolve(List<DataFile> files, HeldFiles held, boolean trusted) {
     if (copies()) {
-      return copier
-          .map(
-              files,
-              file ->
-                  Optional.of(copier.plan(file, ofCopies))
-                      .filter(plan -> hasRows(plan.inspection().corrected()))
-                      .map(plan -> resolve(plan, held, trusted)))
-          .stream()
-          .flatMap(Optional::stream)
-          .toList();
+      return copier.map(files, file -> resolve(copier.plan(file, ofCopies), held, trusted));
     }
     return files.stream()
-        .filter(SharedOrCopied::hasRows)
         .map(
             file -> {
               if (!lacksPartition(file)) {
@@ -159,10 +146,6 @@ final class SharedOrCopied {
             file.stats(),
             file.deletionVector());
     return new Resolved(file, copy, Optional.of(name), false, mustBeCopied);
-  }
-
-  private static boolean hasRows(DataFile file) {
-    return file.rows().orElseThrow() > 0;
   }
 
   private boolean lacksPartition(DataFile file) {

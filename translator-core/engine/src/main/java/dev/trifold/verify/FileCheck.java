@@ -13,6 +13,7 @@ import dev.trifold.storage.Storage;
 import dev.trifold.storage.StoredFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.PrimitiveIterator;
 import java.util.stream.LongStream;
@@ -48,30 +49,6 @@ final class FileCheck {
     }
   }
 
-  /** A target may leave out a file of no rows. Safe for many threads. */
-  Optional<String> ofUnlisted(DataFile file) {
-    boolean isEmpty;
-    try {
-      isEmpty =
-          file.rows().orElse(0) == 0
-              && dataFiles
-                      .inspect(logged.state(), file, Detail.FILES)
-                      .corrected()
-                      .rows()
-                      .orElseThrow()
-                  == 0;
-    } catch (TrifoldException e) {
-      if (e.kind() == TrifoldException.Kind.TRANSIENT) {
-        throw e;
-      }
-      isEmpty = false;
-    }
-    return isEmpty
-        ? Optional.empty()
-        : Optional.of(
-            file.location().display() + " is in the source's version, but is not listed.");
-  }
-
   /** Returns the differences. Safe for many threads. */
   List<String> run(DataFile expected, long storedBytes, ReadBack.Listed listed) {
     String name = expected.location().display();
@@ -79,7 +56,9 @@ final class FileCheck {
     if (listed.copy().isEmpty()) {
       compareSize(listed, storedBytes, differences);
     }
-    if (!target.partitionBy().isEmpty() && !listed.partition().equals(expected.partition())) {
+    if (!target.partitionBy().isEmpty()
+        && !listed.partition().equals(expected.partition())
+        && !isEmptyAndInNoPartition(expected, listed)) {
       differences.add(
           "The partition of "
               + name
@@ -145,6 +124,16 @@ final class FileCheck {
       differences.add(e.getMessage());
     }
     return differences.stream().distinct().toList();
+  }
+
+  private boolean isEmptyAndInNoPartition(DataFile expected, ReadBack.Listed listed) {
+    return listed.partition().stream().allMatch(Objects::isNull)
+        && dataFiles
+                .inspect(logged.state(), expected, Detail.FILES)
+                .corrected()
+                .rows()
+                .orElseThrow()
+            == expected.deletedRows();
   }
 
   private void compareCopy(PlannedCopy plan, ReadBack.Listed listed, List<String> differences) {

@@ -104,7 +104,6 @@ final class FileListComparison {
 
   private void compare(List<FileChange> batch) {
     List<DataFile> listed = new ArrayList<>();
-    List<DataFile> unlisted = new ArrayList<>();
     for (FileChange change : batch) {
       DataFile file = ((FileChange.Added) change).file();
       Fingerprint path = Fingerprint.of(file.location());
@@ -113,13 +112,10 @@ final class FileListComparison {
         matchedPaths.add(path);
         listed.add(file);
       } else {
-        unlisted.add(file);
+        differ.accept(
+            file.location().display() + " is in the source's version, but is not listed.");
       }
     }
-    context
-        .ioExecutor()
-        .mapInSlices(unlisted, check::ofUnlisted)
-        .forEach(found -> found.ifPresent(differ));
     for (Outcome outcome : context.ioExecutor().mapInSlices(listed, this::compareByDigest)) {
       outcome.differences().forEach(differ);
       outcome

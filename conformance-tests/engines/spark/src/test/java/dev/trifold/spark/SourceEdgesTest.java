@@ -57,6 +57,26 @@ class SourceEdgesTest {
   }
 
   @Test
+  void aPartitionWhoseRowsAreAllDeletedIsNoMaximumUntilTheyReturn(Lake lake) {
+    SourceTable table = lake.source(Format.ICEBERG);
+    table.sql(
+        "CREATE TABLE $t (id BIGINT, p INT) USING iceberg PARTITIONED BY (p) TBLPROPERTIES ('write.delete.mode' = 'merge-on-read')");
+    table.sql("INSERT INTO $t VALUES (1, 10), (2, 20), (4, 20)");
+    long whole = table.sql("SELECT snapshot_id FROM $t.refs").first().getLong(0);
+    table.run("sync").assertStatus(0);
+
+    table.sql("DELETE FROM $t WHERE id % 2 = 0");
+
+    table.run("sync").assertStatus(0);
+    assertRight(table, "delta");
+    assertThat(table.read("delta").selectExpr("max(p)").first().getInt(0)).isEqualTo(10);
+    table.sql("CALL lake.system.rollback_to_snapshot('$n', " + whole + ")");
+    table.run("sync").assertStatus(0);
+    assertRight(table, "delta");
+    assertThat(table.read("delta").selectExpr("max(p)").first().getInt(0)).isEqualTo(20);
+  }
+
+  @Test
   void aStoredMetadataColumnIsRefusedOnceRowsAreDeleted(Lake lake) {
     SourceTable table = lake.source(Format.ICEBERG);
     table.sql(

@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StructField;
 
 /** An Iceberg or a Hudi table, whose targets must give the rows that its own connector gives. */
 record SourceTable(
@@ -88,6 +90,9 @@ record SourceTable(
       assertThat(found.columns()).containsExactlyInAnyOrderElementsOf(expected.columns());
       assertThat(found.values()).as("rows of %s", target).isEqualTo(expected.values());
       filters.assertAgree(target, read(target));
+      assertThat(extremesOf(read(target)))
+          .as("MIN and MAX of %s", target)
+          .isEqualTo(extremesOf(expected.toDataset(delta)));
     }
     deltaRs.ifPresent(
         python -> {
@@ -100,6 +105,18 @@ record SourceTable(
               "delta-rs", filters.filters().stream().map(filter -> idsBy(python, filter)).toList());
         });
     run("verify").assertStatus(0);
+  }
+
+  /** Spark answers these from the metadata alone, if all the columns are numbers. */
+  private static Row extremesOf(Dataset<Row> rows) {
+    return rows.selectExpr(
+            Stream.of(rows.schema().fields())
+                .filter(column -> column.dataType() instanceof IntegralType)
+                .map(StructField::name)
+                .sorted()
+                .flatMap(name -> Stream.of("min(" + name + ")", "max(" + name + ")"))
+                .toArray(String[]::new))
+        .first();
   }
 
   /** Spark takes only a number for a version hint. */
