@@ -114,7 +114,6 @@ public final class Main {
       cli.addSubcommand(name, command);
     }
     return cli.setExpandAtFiles(false)
-        .setInterpolateVariables(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .setParameterExceptionHandler((e, args) -> wrongUsage(e))
