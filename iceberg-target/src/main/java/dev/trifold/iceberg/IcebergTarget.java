@@ -8,6 +8,7 @@ import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.commit.CommitPlan;
 import dev.trifold.iceberg.commit.HeldSnapshots;
 import dev.trifold.iceberg.commit.IcebergWrite;
+import dev.trifold.iceberg.commit.NextMetadata;
 import dev.trifold.iceberg.copies.CommitCopies;
 import dev.trifold.iceberg.copies.CopySweeper;
 import dev.trifold.iceberg.folder.CommitAttempt;
@@ -176,13 +177,14 @@ final class IcebergTarget
               this::orConflict,
               (finished, position, holdsBack) -> {
                 MetadataJson next =
-                    plan.metadataAfter(
-                        finished.snapshot(),
-                        finished.defaults(),
-                        finished.removal(),
-                        position,
-                        settings.readerGrace(),
-                        clock.instant());
+                    new NextMetadata(plan)
+                        .with(
+                            finished.snapshot(),
+                            finished.defaults(),
+                            finished.removal(),
+                            position,
+                            settings.readerGrace(),
+                            clock.instant());
                 held.advanceTo(new HeldSnapshots.Newest(next, finished.manifests()));
                 return holdsBack ? synced(next) : flush().orElseThrow();
               });

@@ -1,13 +1,11 @@
 package dev.trifold.iceberg.commit;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.trifold.error.Advice;
 import dev.trifold.error.ErrorCode;
 import dev.trifold.error.Fix;
 import dev.trifold.error.TrifoldException;
 import dev.trifold.iceberg.folder.CommitAttempt;
 import dev.trifold.iceberg.folder.IcebergFolder;
-import dev.trifold.iceberg.folder.IcebergJson;
 import dev.trifold.iceberg.manifest.Manifest;
 import dev.trifold.iceberg.manifest.ManifestList;
 import dev.trifold.iceberg.manifest.SnapshotHeader;
@@ -16,18 +14,13 @@ import dev.trifold.iceberg.metadata.BaseVersion;
 import dev.trifold.iceberg.metadata.FormatVersion;
 import dev.trifold.iceberg.metadata.FutureDates;
 import dev.trifold.iceberg.metadata.MetadataJson;
-import dev.trifold.iceberg.metadata.RemovedFiles;
-import dev.trifold.iceberg.metadata.SnapshotExpiry;
 import dev.trifold.iceberg.metadata.SnapshotRecord;
-import dev.trifold.iceberg.metadata.Tags;
 import dev.trifold.iceberg.schema.IcebergReaderLimits;
 import dev.trifold.iceberg.schema.SchemaAndSpec;
-import dev.trifold.model.Fingerprint;
 import dev.trifold.model.Position;
 import dev.trifold.model.TableState;
 import dev.trifold.model.Type.Field;
 import dev.trifold.readers.Reader;
-import dev.trifold.spi.Eraser;
 import dev.trifold.spi.FolderClaim;
 import dev.trifold.spi.Rewrite;
 import dev.trifold.spi.Target.Mode;
@@ -36,10 +29,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 
 /**
@@ -202,143 +193,6 @@ public record CommitPlan(
                     snapshot.timeMillis() + (snapshot.deltaVersion() == state.version() ? 0 : 1))
             .orElse(Long.MIN_VALUE);
     return Math.max(earliest, state.position().time().toEpochMilli());
-  }
-
-  public MetadataJson metadataAfter(
-      ObjectNode snapshot,
-      Map<String, String> defaults,
-      Optional<Eraser.Removal> removal,
-      Position position,
-      Duration readerGrace,
-      Instant now) {
-    SnapshotRecord added = SnapshotRecord.of(snapshot);
-    long updated = Math.max(now.toEpochMilli(), added.timeMillis());
-    Optional<MetadataJson> continued =
-        base.metadata()
-            .filter(metadata -> keepsTable)
-            .map(
-                metadata ->
-                    mode == Mode.TAG
-                        ? metadata
-                        : FutureDates.corrected(metadata, added.timeMillis(), started));
-    ObjectNode fields =
-        continued
-            .map(metadata -> metadata.nextFields(folder.metadataFile(base.version()), updated))
-            .orElseGet(() -> firstFields(updated));
-    fields.put("last-sequence-number", sequenceNumber());
-    if (formatVersion > 2) {
-      fields.put("next-row-id", firstRowId() + snapshot.path("added-rows").asLong());
-    }
-    if (mode == Mode.TAG) {
-      return SnapshotExpiry.withoutUnnamed(
-          Tags.restore(continued.orElseThrow(), fields, snapshot), now);
-    }
-    fields.setAll(schemaAndSpec.fields());
-    fields.put("format-version", formatVersion).put("current-snapshot-id", added.id());
-    ObjectNode refs = fields.has("refs") ? fields.get("refs").deepCopy() : IcebergJson.object();
-    refs.withObjectProperty("main").put("snapshot-id", added.id()).put("type", "branch");
-    fields.set("refs", refs);
-    ObjectNode properties = properties(defaults);
-    base.copies().next(rewrite, readers).putInto(properties);
-    base.metadata()
-        .ifPresent(earlier -> noteRemovals(earlier, removal, now.plus(readerGrace), properties));
-    fields.set("properties", properties);
-    MetadataJson.stamp(fields, position);
-
-    List<SnapshotRecord> snapshots =
-        new ArrayList<>(continued.map(MetadataJson::snapshots).orElse(List.of()));
-    List<SnapshotRecord> mainLine =
-        new ArrayList<>(
-            continued
-                .filter(metadata -> parent.isPresent())
-                .map(MetadataJson::mainLine)
-                .orElse(List.of()));
-    snapshots.add(added);
-    mainLine.add(added);
-    return SnapshotExpiry.apply(
-        new MetadataJson(fields, snapshots, mainLine), state.fileRetention(), now);
-  }
-
-  /**
-   * Where the removed files are not known, a time stands in: the end of the grace if the history
-   * starts over, and the end of Delta's retention for an earlier release's last removal.
-   */
-  private void noteRemovals(
-      MetadataJson earlier,
-      Optional<Eraser.Removal> removal,
-      Instant afterGrace,
-      ObjectNode properties) {
-    List<Eraser.Removal> added = new ArrayList<>(removal.stream().toList());
-    if (parent.isEmpty()) {
-      added.add(new Eraser.Removal(state.version(), Optional.empty(), afterGrace));
-    } else if (!earlier.notesRemovals()) {
-      earlier.mainLine().stream()
-          .filter(snapshot -> snapshot.summary().has("deleted-data-files"))
-          .reduce((older, newer) -> newer)
-          .ifPresent(
-              last ->
-                  added.add(
-                      new Eraser.Removal(
-                          last.deltaVersion(),
-                          Optional.empty(),
-                          started.plus(state.fileRetention()))));
-    }
-    if (!added.isEmpty()) {
-      RemovedFiles removed = RemovedFiles.in(earlier).upTo(state.version());
-      for (Eraser.Removal each : added) {
-        removed = removed.with(new RemovedFiles.Entry(each, attempt.version()));
-      }
-      removed.trimmed(earlier).putInto(properties);
-    }
-  }
-
-  /**
-   * A restart keeps the table's UUID, which readers that have it open compare. A copy gets its own.
-   */
-  private ObjectNode firstFields(long updated) {
-    String location = folder.root().toString();
-    Fingerprint random = Fingerprint.of(location + attempt.snapshotId() + updated);
-    String uuid =
-        base.metadata()
-            .filter(metadata -> metadata.location().equals(location))
-            .map(metadata -> metadata.fields().path("table-uuid").asText())
-            .orElseGet(
-                () ->
-                    new UUID(
-                            (random.high() & ~0xF000L) | 0x4000L,
-                            (random.low() >>> 2) | Long.MIN_VALUE)
-                        .toString());
-    ObjectNode fields =
-        IcebergJson.object()
-            .put("format-version", formatVersion)
-            .put("table-uuid", uuid)
-            .put("location", location)
-            .put("last-updated-ms", updated)
-            .put("default-sort-order-id", 0);
-    fields.putArray("sort-orders").addObject().put("order-id", 0).putArray("fields");
-    fields.putArray("metadata-log");
-    return fields;
-  }
-
-  private ObjectNode properties(Map<String, String> defaults) {
-    ObjectNode properties = IcebergJson.object();
-    defaults.forEach(properties::put);
-    base.metadata()
-        .ifPresent(metadata -> properties.setAll((ObjectNode) metadata.fields().get("properties")));
-    // Keeps a reader's DROP ... PURGE or snapshot expiry from deleting Delta's files.
-    properties.put("gc.enabled", "false");
-    // Delta's bounds are safe but not exact. This keeps Spark from answering min and max out of
-    // them.
-    properties.put("write.metadata.metrics.default", "counts");
-    properties
-        .put(MetadataJson.NAME_MAPPING, schemaAndSpec.nameMapping())
-        .put(MetadataJson.KEEP_SNAPSHOTS, Integer.toString(keepSnapshots));
-    properties.remove(List.of("comment", MetadataJson.KEEP_FOR));
-    if (!keepFor.isZero()) {
-      properties.put(MetadataJson.KEEP_FOR, Long.toString(keepFor.toMillis()));
-    }
-    state.description().ifPresent(comment -> properties.put("comment", comment));
-    return properties;
   }
 
   private long earlierNumber(String field) {
