@@ -49,7 +49,6 @@ import dev.trifold.spi.Withdrawable;
 import dev.trifold.spi.Write;
 import dev.trifold.storage.Location;
 import dev.trifold.storage.StoredFile;
-import java.lang.annotation.Retention;
 import java.lang.ref.SoftReference;
 import java.time.Clock;
 import java.time.Duration;
